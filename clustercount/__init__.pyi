@@ -9,7 +9,6 @@ from clustercount.api.estimate import estimate as estimate
 from clustercount.api.figures import Count as Count
 from clustercount.api.generate import generate as generate
 from clustercount.api.generate import to_dimacs as to_dimacs
-from clustercount.api.histogram import plot_sizes as plot_sizes
 from clustercount.api.marginals import marginals as marginals
 from clustercount.api.path import path as path
 from clustercount.api.propagate import propagate as propagate
@@ -29,11 +28,12 @@ from clustercount.errors import LimitReached as LimitReached
 from clustercount.errors import WorkerError as WorkerError
 from clustercount.problem import Problem as Problem
 from clustercount.problem.csp import Model as Model
+from clustercount.reporting.histogram import plot_sizes as plot_sizes
+from clustercount.reporting.report import report as report
 from clustercount.studies.compare import compare as compare
 from clustercount.studies.families import regenerate as regenerate
 from clustercount.studies.files import count_files as count_files
 from clustercount.studies.records import Record as Record
-from clustercount.studies.reporting.report import report as report
 from clustercount.studies.results import read_results as read_results
 from clustercount.studies.sweep import sweep as sweep
 from clustercount.studies.verification.verify import Verification as Verification

@@ -17,9 +17,8 @@ from pathlib import Path
 from typing import Any
 
 import clustercount as cc
-from clustercount.studies import summary
-from clustercount.studies.reporting import panels
-from clustercount.studies.reporting.pictures import picture
+from clustercount.reporting import panels, summary
+from clustercount.reporting.pictures import picture
 
 # Solutions, clusters and Z(-1), as Kroc, Sabharwal and Selman give them.
 PUBLISHED = {

@@ -8,11 +8,11 @@ import click
 from clustercount.api.cluster import Cluster
 from clustercount.api.clusters import Census
 from clustercount.api.clusters import clusters as take_census
-from clustercount.api.histogram import check_plot, plot_sizes
 from clustercount.cli.instance import Instance, file_argument, one_instance, opened
 from clustercount.cli.output import say, say_paragraph
 from clustercount.cli.text import number, plural, table
 from clustercount.errors import Interrupted, LimitReached
+from clustercount.reporting.histogram import check_plot, plot_sizes
 
 FIELDS = ["clusters", "z_minus_one", "solutions", "sizes", "parts", "frozen_counts", "largest"]
 MOST_ROWS = 20

@@ -9,7 +9,7 @@ from clustercount.cli import options, status
 from clustercount.cli.count import counting_options, exit_status, figure, heading, tell_troubles
 from clustercount.cli.output import print_json, say, say_paragraph
 from clustercount.cli.text import table
-from clustercount.studies import summary
+from clustercount.reporting import summary
 from clustercount.studies.compare import compare as compare_all
 from clustercount.studies.records import Cell, Record
 

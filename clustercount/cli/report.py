@@ -3,7 +3,7 @@
 import click
 
 from clustercount.cli.output import tell
-from clustercount.studies.reporting.report import report as write_report
+from clustercount.reporting.report import report as write_report
 
 
 @click.command()

@@ -1,1 +1,1 @@
-"""Compare, sweep, verify, report."""
+"""Compare, sweep and verify, and their results files."""

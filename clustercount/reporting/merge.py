@@ -6,7 +6,7 @@ Counting an instance twice would shrink the error bars without any new evidence.
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from clustercount.studies import summary
+from clustercount.reporting import summary
 from clustercount.studies.files import DEFAULT_READING
 from clustercount.studies.records import Record
 

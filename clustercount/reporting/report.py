@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from clustercount.api.output import PathName, check_output, writing
 from clustercount.errors import InputError
-from clustercount.studies import summary
+from clustercount.reporting import summary
+from clustercount.reporting.merge import merged
+from clustercount.reporting.page import page
+from clustercount.reporting.panels import panels
+from clustercount.reporting.pictures import picture
+from clustercount.reporting.tables import as_csv, as_latex
 from clustercount.studies.records import Record
-from clustercount.studies.reporting.merge import merged
-from clustercount.studies.reporting.page import page
-from clustercount.studies.reporting.panels import panels
-from clustercount.studies.reporting.pictures import picture
-from clustercount.studies.reporting.tables import as_csv, as_latex
 from clustercount.studies.results import read_results
 
 KINDS = ("html", "png", "pdf", "csv", "tex")

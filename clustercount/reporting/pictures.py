@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from clustercount.errors import InputError
-from clustercount.studies.reporting.panels import Panel
+from clustercount.reporting.panels import Panel
 
 PANEL_INCHES = 4.4, 3.8
 MOST_COLUMNS = 3

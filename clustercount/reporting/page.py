@@ -4,9 +4,9 @@ import base64
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from clustercount.studies.reporting.panels import Panel
-from clustercount.studies.reporting.pictures import picture
-from clustercount.studies.summary import Table
+from clustercount.reporting.panels import Panel
+from clustercount.reporting.pictures import picture
+from clustercount.reporting.summary import Table
 
 HEAD = """<!doctype html>
 <html lang="en">

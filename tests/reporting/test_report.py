@@ -8,12 +8,11 @@ from pathlib import Path
 import pytest
 
 import clustercount as cc
-from clustercount.studies import summary
+from clustercount.reporting import panels, summary
 from clustercount.studies.records import Cell, Record
-from clustercount.studies.reporting import panels
 
 Figure = pytest.importorskip("matplotlib.figure").Figure
-SAMPLE = Path(__file__).with_name("schema-1.jsonl")
+SAMPLE = Path(__file__).parents[1] / "studies" / "schema-1.jsonl"
 NASTY = r"=1+1 <script>$\bad{$ & 50%_"
 
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-from clustercount.studies import summary
+from clustercount.reporting import summary
 from clustercount.studies.families import regenerating_command
 from clustercount.studies.records import Record
 

@@ -1,0 +1,3 @@
+from tests.studies.conftest import folder
+
+__all__ = ["folder"]
