@@ -8,8 +8,9 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS clustercount/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/*.cpp)
 nanobind_add_module(_native NOMINSIZE ${sources})
+target_include_directories(_native PRIVATE cpp)
 target_link_libraries(_native PRIVATE Threads::Threads)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")

@@ -8,7 +8,7 @@ from math import prod
 import pytest
 
 from clustercount.exact.bdd.count import count as count_by_bdd
-from clustercount.exact.search.strategies import DISSECT
+from clustercount.exact.search.portfolio.strategies import DISSECT
 from clustercount.problem import Problem
 from tests import bdd_routes, brute
 from tests.closed_forms import shifted, tied

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from clustercount.errors import InputError
-from clustercount.exact.search.colouring import count_colourings
-from clustercount.exact.search.contest import Settings
-from clustercount.exact.search.decode import decode
-from clustercount.exact.search.encode import encode
-from clustercount.exact.search.portfolio import count_formula
+from clustercount.exact.search.encoding.encode import encode
+from clustercount.exact.search.formula import count_formula
+from clustercount.exact.search.graphs.colouring import count_colourings
+from clustercount.exact.search.graphs.decode import decode
 from clustercount.exact.search.product import AT_LEAST, CLUSTERS, Z
+from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.techniques import Techniques
 from clustercount.problem import Problem
 

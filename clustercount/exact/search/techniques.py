@@ -25,5 +25,5 @@ class Techniques:
     pin: bool = True
     # Wherever it is proved that clusters equal Z(-1), skip the gluing.
     theorems: bool = True
-    # Seconds that a small part may take before the strategies race on it.
+    # Seconds that a small component may take before the portfolio runs on it.
     quick_try: float = 0.003

@@ -3,9 +3,9 @@
 import random
 from dataclasses import fields, replace
 
-from clustercount.exact.search.contest import Settings
 from clustercount.exact.search.count import count_with
-from clustercount.exact.search.strategies import ACTIVITY, STRATEGIES, Oracle
+from clustercount.exact.search.portfolio.strategies import ACTIVITY, STRATEGIES, Oracle
+from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.techniques import Techniques
 
 FIGURES = ("clusters", "z_minus_one", "solutions")
@@ -21,7 +21,7 @@ class Always(list):
 
 
 def random_strategy(rng):
-    """One with no share gives way at once, so that further simplifying can win the race."""
+    """One with no share gives way at once, so that further simplifying can finish first."""
     return replace(
         rng.choice(STRATEGIES),
         oracle=rng.choice(list(Oracle)),
@@ -38,7 +38,7 @@ def random_settings(seed):
     switches["caching"] = rng.random() < 0.9
     strategies = Always(random_strategy(rng) for _ in range(rng.choice([1, 1, 1, 3])))
     if all(strategy.symmetry for strategy in strategies):
-        strategies.append(ACTIVITY)  # some lane must keep a trace
+        strategies.append(ACTIVITY)  # some task must keep a trace
     return Settings(
         Techniques(**switches, quick_try=0),
         memory=DEFAULT.memory,

@@ -1,7 +1,7 @@
 import random
 from dataclasses import replace
 
-from clustercount.exact.search.strategies import Oracle, Order, Strategy
+from clustercount.exact.search.portfolio.strategies import Oracle, Order, Strategy
 from clustercount.exact.search.techniques import Techniques
 from clustercount.problem import Problem
 from tests.exact.search.mixes import DEFAULT, SWITCHES, Always, figures

@@ -9,8 +9,8 @@ import networkx as nx
 import pytest
 
 from clustercount._native.search import Database
-from clustercount.exact.search.encode import encode
-from clustercount.exact.search.strategies import ACTIVITY, SYMMETRIC
+from clustercount.exact.search.encoding.encode import encode
+from clustercount.exact.search.portfolio.strategies import ACTIVITY, SYMMETRIC
 from clustercount.exact.search.techniques import Techniques
 from clustercount.problem import Problem, Xor
 from clustercount.problem.generators import xorsat

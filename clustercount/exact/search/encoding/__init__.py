@@ -1,0 +1,1 @@
+"""Writes a problem as clauses."""

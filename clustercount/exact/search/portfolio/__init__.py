@@ -1,0 +1,1 @@
+"""Runs several strategies on one component, and takes the first to finish."""

@@ -1,0 +1,1 @@
+"""Simplifies a formula before the search."""

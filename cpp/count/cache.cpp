@@ -1,0 +1,85 @@
+#include "count/cache.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace search {
+namespace {
+
+uint32_t hash_of(const Cache::Key& key) {
+    uint64_t hash = 0;
+    for (uint32_t word : key) hash = (std::rotl(hash, 29) ^ word) * 0x9E3779B97F4A7C15;
+    return uint32_t(hash >> 32);
+}
+
+}  // namespace
+
+// For each non-empty word of variables or of shortened clauses: its place, then its bits.
+void Cache::make_key(const Splitter& splitter, Component component, Key& key) {
+    key.clear();
+    for (const Splitter::Slice& slice : splitter.slices(component)) {
+        uint64_t bits = splitter.holds_variables(slice) ? slice.bits : slice.shortened;
+        if (!bits) continue;
+        key.push_back(slice.index);
+        key.push_back(uint32_t(bits));
+        key.push_back(uint32_t(bits >> 32));
+    }
+}
+
+const Counted* Cache::find(const Key& key) {
+    uint32_t hash = hash_of(key);
+    for (uint32_t at = bucket(hash); at != NONE; at = entries_[at].next) {
+        Entry& entry = entries_[at];
+        if (entry.hash != hash || entry.discarded) continue;
+        if (!std::ranges::equal(key, std::span(keys_).subspan(entry.key_start, entry.key_size)))
+            continue;
+        entry.found = true;
+        return &entry.counted;
+    }
+    return nullptr;
+}
+
+void Cache::store(const Key& key, const Counted& counted) {
+    if (entries_.size() >= NONE / 2) evict();
+    if (entries_.size() >= buckets_.size()) rehash(4 * buckets_.size());
+    uint32_t hash = hash_of(key), next = std::exchange(bucket(hash), uint32_t(entries_.size()));
+    entries_.push_back({counted, clock_++, keys_.size(), uint32_t(key.size()), hash, next});
+    keys_.insert(keys_.end(), key.begin(), key.end());
+    heap_bytes_ += counted.z.heap_bytes();
+}
+
+void Cache::discard(uint64_t from, uint64_t until) {
+    auto entry = std::ranges::lower_bound(entries_, from, {}, &Entry::date);
+    for (; entry != entries_.end() && entry->date < until; ++entry) entry->discarded = true;
+    // The newest entry heads its bucket, so those at the end can go at once.
+    for (; !entries_.empty() && entries_.back().discarded; entries_.pop_back()) {
+        bucket(entries_.back().hash) = entries_.back().next;
+        keys_.resize(entries_.back().key_start);
+        heap_bytes_ -= entries_.back().counted.z.heap_bytes();
+    }
+}
+
+void Cache::evict() {
+    size_t kept = 0, key_end = 0, newest = entries_.size() - entries_.size() / 4;
+    heap_bytes_ = 0;
+    for (size_t at = 0; at < entries_.size(); ++at) {
+        Entry entry = std::move(entries_[at]);
+        if (entry.discarded || (!std::exchange(entry.found, false) && at < newest)) continue;
+        for (size_t i = 0; i < entry.key_size; ++i) keys_[key_end + i] = keys_[entry.key_start + i];
+        entry.key_start = key_end;
+        key_end += entry.key_size;
+        heap_bytes_ += entry.counted.z.heap_bytes();
+        entries_[kept++] = std::move(entry);
+    }
+    entries_.resize(kept);
+    keys_.resize(key_end);
+    rehash(std::bit_ceil(kept + 16));
+}
+
+void Cache::rehash(size_t buckets) {
+    buckets_.assign(buckets, NONE);
+    for (uint32_t at = 0; at < entries_.size(); ++at)
+        entries_[at].next = std::exchange(bucket(entries_[at].hash), at);
+}
+
+}  // namespace search

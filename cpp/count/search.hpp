@@ -1,0 +1,66 @@
+// The three-way search: Z(F) = Z(F0) + Z(F1) - Z(F*), over independent components, with a cache.
+//
+// Learned clauses and the oracle speak of the whole formula. Within one component they are right
+// only if its siblings have solutions, so when a sibling turns out empty, the cache entries made
+// while it was waiting are discarded.
+#pragma once
+
+#include <optional>
+
+#include "count/branch.hpp"
+#include "count/cache.hpp"
+#include "count/lookahead.hpp"
+#include "count/symmetry.hpp"
+#include "order/order.hpp"
+
+namespace search {
+
+class Search {
+public:
+    // With `tracing`, the search keeps the trace that gluing needs, for as long as memory allows.
+    Search(const Arranged& arranged, const Strategy& strategy, bool tracing, size_t memory,
+           Progress& progress, Meter& meter);
+
+    Integer run();
+    // Nothing if the trace outgrew the memory.
+    std::optional<Trace> take_trace();
+    // If no * branch had a solution, each point of the search is a cluster, and Z(-1) counts them.
+    bool needs_gluing() const { return needs_gluing_; }
+
+private:
+    // `witnessed`: the solver's phases are known to satisfy the component.
+    Counted count_product(Component parent, bool witnessed, Trace::Branch& branch);
+    Counted count_component(Component component, bool witnessed);
+    Answer ask_oracle(std::span<const Component> components);
+    const Counted* look_up(Component component);
+    bool is_one_barred_clause(Component component);
+    void respect_memory();
+
+    const Formula& formula_;
+    const Strategy& strategy_;
+    bool tracing_;
+    size_t memory_;
+    Progress& progress_;
+    Meter& meter_;
+    Incidence incidence_;
+    Solver solver_;
+    Splitter splitter_;
+    Brancher brancher_;
+    Lookahead lookahead_;
+    Canonizer canonizer_;
+    Cache cache_;
+    Trace trace_;
+    bool needs_gluing_ = false;
+    // For each magnitude of component: how many more vain questions the oracle is allowed.
+    std::vector<float> credits_;
+
+    // Stacks that the recursion shares, and scratch.
+    std::vector<Component> components_;
+    std::vector<Literal> fixed_;
+    std::vector<NodeId> factors_;
+    std::vector<Integer> values_;
+    std::vector<Variable> scope_;
+    Cache::Key key_;
+};
+
+}  // namespace search

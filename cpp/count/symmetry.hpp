@@ -1,0 +1,42 @@
+// Cache keys under which components that differ only in the names and signs of variables often
+// meet.
+//
+// The key is the component's whole formula, renamed. Equal keys thus mean isomorphic formulas, with
+// the same clusters and Z(-1); hashes only choose the renaming. A trace cannot be shared that way,
+// so a search with these keys keeps none.
+#pragma once
+
+#include "count/split.hpp"
+
+namespace search {
+
+class Canonizer {
+public:
+    explicit Canonizer(const Formula& formula) : formula_(formula), local_(formula.variables()) {}
+
+    void make_key(Splitter& splitter, const Solver& solver, Component component,
+                  std::vector<uint32_t>& key);
+    // How many kinds of literal the whole formula has, as far as colour refinement can tell.
+    size_t count_kinds();
+
+private:
+    void clear();
+    void add_variable(Variable v);
+    void add_literal(Literal literal) { literals_.push_back(rename(literal, local_)); }
+    void end_clause() { starts_.push_back(uint32_t(literals_.size())); }
+    std::span<Literal> clause(uint32_t c) {
+        return {literals_.data() + starts_[c], literals_.data() + starts_[c + 1]};
+    }
+    size_t refine();
+
+    const Formula& formula_;
+    std::vector<Variable> local_;
+    // The component, its variables numbered from 0.
+    std::vector<uint8_t> barred_;
+    std::vector<Literal> literals_, renamed_;
+    std::vector<uint32_t> starts_;
+    std::vector<uint64_t> colours_, sums_;
+    std::vector<std::pair<uint64_t, uint32_t>> sorted_;
+};
+
+}  // namespace search

@@ -1,0 +1,232 @@
+// Ranks variables along a tree decomposition, found by eliminating the vertex of least fill-in.
+#include <algorithm>
+#include <queue>
+#include <random>
+
+#include "order/order.hpp"
+
+namespace search {
+namespace {
+
+// bags[v] is v's neighbours when it was eliminated. What the budget leaves forms one last bag.
+struct Elimination {
+    Graph bags;
+    std::vector<uint32_t> order;
+    uint32_t width = 0;
+    uint64_t work = 0;
+};
+
+class MinFill {
+public:
+    // Vertices marked `late` are eliminated after all the others.
+    MinFill(Graph graph, const std::vector<uint8_t>& late, std::mt19937_64& random, Meter& meter)
+        : graph_(std::move(graph)),
+          late_(late),
+          fill_(graph_.size()),
+          marks_(graph_.size()),
+          meter_(meter) {
+        for (size_t v = 0; v < graph_.size(); ++v) ties_.push_back(uint32_t(random()));
+    }
+
+    Elimination run(uint64_t budget) {
+        Elimination result;
+        std::vector<uint8_t> gone(graph_.size());
+        count_fill(budget);
+        for (uint32_t v = 0; v < graph_.size(); ++v) queue_.push(key(v));
+        while (!queue_.empty() && work_ < budget) {
+            Key top = queue_.top();
+            queue_.pop();
+            uint32_t v = std::get<2>(top);
+            if (gone[v] || top != key(v)) continue;
+            gone[v] = true;
+            result.order.push_back(v);
+            result.width = std::max(result.width, uint32_t(graph_[v].size()));
+            eliminate(v);
+        }
+        size_t eliminated = result.order.size();
+        for (uint32_t v = 0; v < graph_.size(); ++v)
+            if (!gone[v]) graph_[result.order.emplace_back(v)].clear();
+        if (eliminated < graph_.size()) {
+            graph_[result.order[eliminated]].assign(result.order.begin() + eliminated + 1,
+                                                    result.order.end());
+            for (size_t i = eliminated + 1; i + 1 < graph_.size(); ++i)
+                graph_[result.order[i]] = {result.order[i + 1]};
+            result.width = std::max(result.width, uint32_t(graph_.size() - eliminated));
+        }
+        result.bags = std::move(graph_);
+        result.work = work_;
+        return result;
+    }
+
+private:
+    using Key = std::tuple<int64_t, uint32_t, uint32_t>;
+    Key key(uint32_t v) const { return {fill_[v] + (int64_t(late_[v]) << 60), ties_[v], v}; }
+
+    void mark_neighbours(uint32_t v) {
+        ++stamp_;
+        for (uint32_t u : graph_[v]) marks_[u] = stamp_;
+        work_ += graph_[v].size();
+    }
+    void count_fill(uint64_t budget) {
+        for (uint32_t v = 0; v < graph_.size() && work_ < budget; ++v) {
+            meter_.tick();
+            mark_neighbours(v);
+            int64_t degree = graph_[v].size(), linked = 0;
+            for (uint32_t u : graph_[v]) {
+                for (uint32_t w : graph_[u]) linked += marks_[w] == stamp_;
+                work_ += graph_[u].size();
+            }
+            fill_[v] = (degree * (degree - 1) - linked) / 2;
+        }
+    }
+    // a's neighbours are marked.
+    void link(uint32_t a, uint32_t b) {
+        int64_t common = 0;
+        for (uint32_t w : graph_[b]) {
+            if (marks_[w] != stamp_) continue;
+            ++common;
+            --fill_[w];
+            if (!changed_[w]) changed_[changes_.emplace_back(w)] = true;
+        }
+        work_ += graph_[b].size();
+        fill_[a] += int64_t(graph_[a].size()) - common;
+        fill_[b] += int64_t(graph_[b].size()) - common;
+        graph_[a].push_back(b);
+        graph_[b].push_back(a);
+        marks_[b] = stamp_;
+    }
+    void eliminate(uint32_t v) {
+        const std::vector<uint32_t>& bag = graph_[v];
+        for (uint32_t a : bag) changed_[changes_.emplace_back(a)] = true;
+        for (size_t i = 0; i < bag.size() && fill_[v]; ++i) {
+            meter_.tick();
+            mark_neighbours(bag[i]);
+            for (size_t j = i + 1; j < bag.size(); ++j)
+                if (marks_[bag[j]] != stamp_) link(bag[i], bag[j]);
+        }
+        for (uint32_t a : bag) {
+            fill_[a] -= int64_t(graph_[a].size() - bag.size());
+            work_ += graph_[a].size() / 4;
+            *std::ranges::find(graph_[a], v) = graph_[a].back();
+            graph_[a].pop_back();
+        }
+        for (uint32_t w : changes_) changed_[w] = false, queue_.push(key(w));
+        work_ += 20 * changes_.size();
+        changes_.clear();
+    }
+
+    Graph graph_;
+    const std::vector<uint8_t>& late_;
+    std::vector<int64_t> fill_;
+    std::vector<uint32_t> marks_, ties_, changes_;
+    std::vector<uint8_t> changed_ = std::vector<uint8_t>(graph_.size());
+    std::priority_queue<Key, std::vector<Key>, std::greater<>> queue_;
+    uint32_t stamp_ = 0;
+    uint64_t work_ = 0;
+    Meter& meter_;
+};
+
+Graph elimination_tree(const Elimination& elimination) {
+    std::vector<uint32_t> position(elimination.order.size());
+    for (uint32_t i = 0; i < position.size(); ++i) position[elimination.order[i]] = i;
+    Graph tree(position.size());
+    for (uint32_t v = 0; v < tree.size(); ++v) {
+        if (elimination.bags[v].empty()) continue;
+        uint32_t parent =
+            std::ranges::min(elimination.bags[v], {}, [&](uint32_t u) { return position[u]; });
+        tree[v].push_back(parent);
+        tree[parent].push_back(v);
+    }
+    return tree;
+}
+
+// Each piece of the tree is entered at its centroid. A small piece is then walked from
+// there, which keeps one bag as the only boundary; a long one is halved again, to keep the depth
+// low. Depth first, one subtree is finished before the next is begun, which matters while a clause
+// joins them.
+std::vector<uint32_t> rank_bags(const Elimination& elimination) {
+    Graph tree = elimination_tree(elimination);
+    std::vector<uint32_t> ranks(tree.size(), NONE), parents(tree.size()), sizes(tree.size()), piece;
+    std::vector<uint8_t> done(tree.size());
+    auto explore = [&](uint32_t root) {
+        piece.assign(1, parents[root] = root);
+        for (size_t i = 0; i < piece.size(); ++i)
+            for (uint32_t next : tree[piece[i]])
+                if (!done[next] && next != parents[piece[i]])
+                    parents[next] = piece[i], piece.push_back(next);
+    };
+    uint32_t rank = 0;
+    auto rank_bag = [&](uint32_t node) {
+        bool is_new = ranks[node] == NONE;
+        if (is_new) ranks[node] = rank;
+        for (uint32_t v : elimination.bags[node])
+            if (ranks[v] == NONE) ranks[v] = rank, is_new = true;
+        done[node] = true;
+        rank += is_new;
+    };
+    auto weigh_subtrees = [&] {
+        for (uint32_t node : piece) sizes[node] = 1;
+        for (size_t i = piece.size(); --i;) sizes[parents[piece[i]]] += sizes[piece[i]];
+    };
+    std::vector<uint32_t> pending, walk;
+    for (uint32_t v = 0; v < tree.size(); ++v)
+        if (elimination.bags[v].empty()) pending.push_back(v);
+    while (!pending.empty()) {
+        uint32_t root = pending.back();
+        pending.pop_back();
+        explore(root);
+        weigh_subtrees();
+        root = *std::find_if(piece.rbegin(), piece.rend(),
+                             [&](uint32_t node) { return 2 * sizes[node] > piece.size(); });
+        rank_bag(root);
+        if (piece.size() > 100 * size_t(elimination.width)) {
+            for (uint32_t next : tree[root])
+                if (!done[next]) pending.push_back(next);
+            continue;
+        }
+        explore(root);
+        weigh_subtrees();
+        for (walk.assign(1, root); !walk.empty();) {
+            uint32_t node = walk.back();
+            walk.pop_back();
+            rank_bag(node);
+            std::ranges::sort(tree[node], std::greater{},
+                              [&](uint32_t next) { return sizes[next]; });
+            for (uint32_t next : tree[node])
+                if (!done[next]) walk.push_back(next);
+        }
+    }
+    return ranks;
+}
+
+}  // namespace
+
+Ranking dissect(const Formula& formula, const Strategy& strategy, Meter& meter) {
+    std::mt19937_64 random(strategy.seed);
+    auto decompose = [&](const Graph& graph) {
+        std::vector<uint8_t> late;
+        if (strategy.barred_first) late = formula.barred;
+        late.resize(graph.size());
+        return MinFill(graph, late, random, meter).run(300'000'000 + 200 * formula.literals());
+    };
+    Graph graph = graph_of(formula, LONG_CLAUSE);
+    Elimination best = decompose(graph);
+    auto worth = [&] {
+        return best.width > 80 ? 0 : uint64_t(1000) << std::min(best.width / 2, 14u);
+    };
+    if (Graph sparser = graph_of(formula, SHORT_CLAUSE); sparser.size() > graph.size() && worth()) {
+        // The search cannot branch on a clause's vertex, so the gain must be clear.
+        Elimination other = decompose(sparser);
+        if (other.width + 3 < best.width) best = std::move(other), graph = std::move(sparser);
+    }
+    // Ties matter, and each unit of width doubles the search, so all but hopeless graphs earn more
+    // tries.
+    for (uint64_t spent = best.work; spent < worth();) {
+        Elimination other = decompose(graph);
+        spent += other.work + 1000;
+        if (other.width < best.width) best = std::move(other);
+    }
+    return {rank_bags(best), best.width};
+}
+
+}  // namespace search

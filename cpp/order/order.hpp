@@ -1,0 +1,39 @@
+// Static branching orders, read off the formula's graph. Variables of lower rank are split on
+// first. Only the order of branching depends on them, so they cannot change a figure.
+#pragma once
+
+#include "core/formula.hpp"
+#include "core/meter.hpp"
+#include "core/strategy.hpp"
+
+namespace search {
+
+using Graph = std::vector<std::vector<uint32_t>>;
+
+// Joins the variables that share a clause. A wider clause gets a vertex of its own in place of a
+// clique, since all that the search has to remember of it is whether it is satisfied.
+Graph graph_of(const Formula& formula, size_t widest_clique);
+constexpr size_t SHORT_CLAUSE = 5, LONG_CLAUSE = 200;
+
+struct Ranking {
+    std::vector<uint32_t> ranks;
+    uint32_t width =
+        0;  // about the most variables that the search must remember at once; 0 if unknown
+};
+
+// From the middle of a tree decomposition outwards, so that the formula soon falls apart.
+Ranking dissect(const Formula& formula, const Strategy& strategy, Meter& meter);
+// From one end to the other behind a small frontier, so that the same remainders recur.
+Ranking sweep(const Formula& formula, uint64_t seed, Meter& meter);
+// Clause by clause, the long ones first, so that one choice is made before the next is begun.
+Ranking saturate(const Formula& formula);
+
+// A connected formula, its variables renumbered so that their ranks ascend.
+struct Arranged {
+    Formula formula;
+    Ranking ranking;
+};
+
+Arranged arrange(Formula formula, const Strategy& strategy, Meter& meter);
+
+}  // namespace search

@@ -1,0 +1,75 @@
+// Ranks variables behind a small frontier: next comes the vertex that brings the fewest new ones
+// into view.
+#include <algorithm>
+#include <cmath>
+#include <queue>
+#include <random>
+#include <utility>
+
+#include "order/order.hpp"
+
+namespace search {
+namespace {
+
+constexpr unsigned MOST_WALKS = 60;
+constexpr size_t EDGE_BUDGET = 500'000;
+
+struct Walk {
+    std::vector<uint32_t> order;
+    uint32_t width = 0;
+    double cost = 0;
+};
+
+Walk walk_from(const Graph& graph, uint32_t start, bool newest_first, Meter& meter) {
+    std::vector<uint32_t> unseen_around, seen_at(graph.size());
+    for (const auto& neighbours : graph) unseen_around.push_back(uint32_t(neighbours.size()));
+    std::vector<uint8_t> placed(graph.size());
+    using Key = std::tuple<uint32_t, uint32_t, uint32_t>;
+    std::priority_queue<Key, std::vector<Key>, std::greater<>> frontier;
+    uint32_t seen = 0;
+    auto offer = [&](uint32_t v) {
+        frontier.emplace(unseen_around[v], newest_first ? ~seen_at[v] : seen_at[v], v);
+    };
+    auto see = [&](uint32_t v) {
+        if (seen_at[v]) return;
+        seen_at[v] = ++seen;
+        offer(v);
+        for (uint32_t u : graph[v]) {
+            --unseen_around[u];
+            if (seen_at[u] && !placed[u]) offer(u);
+        }
+    };
+    Walk walk;
+    for (see(start); walk.order.size() < seen;) {
+        uint32_t v = std::get<2>(frontier.top());
+        frontier.pop();
+        if (std::exchange(placed[v], true)) continue;
+        meter.tick();
+        walk.order.push_back(v);
+        for (uint32_t u : graph[v]) see(u);
+        uint32_t width = seen - uint32_t(walk.order.size());
+        walk.width = std::max(walk.width, width);
+        walk.cost += std::pow(width, 4);
+    }
+    return walk;
+}
+
+}  // namespace
+
+Ranking sweep(const Formula& formula, uint64_t seed, Meter& meter) {
+    Graph graph = graph_of(formula, SHORT_CLAUSE);
+    std::mt19937_64 random(seed);
+    Walk best = walk_from(graph, 0, false, meter);
+    size_t walks = std::clamp<size_t>(EDGE_BUDGET / (formula.literals() + 1), 2, MOST_WALKS);
+    for (unsigned walk = 0; walk < walks; ++walk) {
+        Walk other =
+            walk_from(graph, walk % 3 ? uint32_t(random() % graph.size()) : best.order.back(),
+                      walk % 2, meter);
+        if (other.cost < best.cost) best = std::move(other);
+    }
+    std::vector<uint32_t> ranks(graph.size());
+    for (uint32_t rank = 0; rank < best.order.size(); ++rank) ranks[best.order[rank]] = rank;
+    return {std::move(ranks), best.width};
+}
+
+}  // namespace search

@@ -1,0 +1,65 @@
+// A formula open for editing, with the clauses of each literal at hand. The simplifications work on
+// it; each keeps clusters and Z(-1), and its own file says why.
+#pragma once
+
+#include "core/formula.hpp"
+#include "core/meter.hpp"
+
+namespace search {
+
+using ClauseId = uint32_t;
+
+class Database {
+public:
+    explicit Database(Formula formula);
+    Formula formula() const;
+
+    uint32_t variables() const { return uint32_t(barred_.size()); }
+    ClauseId end() const { return ClauseId(clauses_.size()); }
+    // A removed clause is empty.
+    const Clause& operator[](ClauseId id) const { return clauses_[id]; }
+    // May still list removed clauses, which `clauses_of` clears out.
+    const std::vector<ClauseId>& listed(Literal literal) const { return occurrences_[literal]; }
+    const std::vector<ClauseId>& clauses_of(Literal literal);
+    uint32_t count(Literal literal) const { return counts_[literal]; }
+    bool occurs(Variable v) const { return count(positive(v)) || count(negate(positive(v))); }
+    bool barred(Variable v) const { return barred_[v]; }
+    bool fixed(Variable v) const { return true_[positive(v)] || true_[negate(positive(v))]; }
+    bool refuted() const { return refuted_; }
+    // Does a barred variable's pair of literals make this ascending clause say nothing new?
+    bool is_barred_tautology(const Clause& clause) const;
+
+    // These leave new units to `propagate`.
+    void add(Clause clause);
+    void remove(ClauseId id);
+    void bar(Variable v);
+    void retire(Variable v) { barred_[v] = false; }
+    void propagate();
+
+    // Barred variables that the clauses alone would keep from flipping.
+    std::vector<uint8_t> defined;
+    uint64_t work = 0;
+
+private:
+    std::vector<Clause> clauses_;
+    std::vector<std::vector<ClauseId>> occurrences_;
+    std::vector<uint32_t> counts_;
+    std::vector<uint8_t> barred_, true_;
+    std::vector<Literal> units_;
+    bool refuted_ = false;
+};
+
+// Each stops once it has done about `budget` steps.
+void set_pure_literals(Database& database);
+void thin_twins(Database& database);
+void subsume(Database& database, ClauseId from, uint64_t budget, Meter& meter);
+void vivify(Database& database, uint64_t budget, Meter& meter);
+// False if the budget left some variable unsettled.
+bool probe(Database& database, uint64_t budget, Meter& meter);
+// Probes only until some variable is seen to flip. True if none can.
+bool prove_rigid(Database& database, uint64_t budget, Meter& meter);
+void eliminate_from_xors(Database& database, uint64_t budget, Meter& meter);
+void add_equivalences(Database& database, uint64_t budget, Meter& meter);
+void eliminate(Database& database, unsigned most_new_edges, uint64_t budget, Meter& meter);
+
+}  // namespace search

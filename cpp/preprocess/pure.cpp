@@ -1,0 +1,23 @@
+// Sets pure literals. That keeps clusters and Z(-1), since every box can slide to the pure value
+// without leaving the formula. A barred variable cannot slide, so it is never pure.
+#include "preprocess/database.hpp"
+
+namespace search {
+
+void set_pure_literals(Database& database) {
+    std::vector<Literal> absent;
+    for (Literal literal = 0; literal < 2 * database.variables(); ++literal)
+        if (!database.count(literal)) absent.push_back(literal);
+    while (!absent.empty()) {
+        Literal pure = negate(absent.back());
+        absent.pop_back();
+        if (database.barred(variable_of(pure))) continue;
+        for (ClauseId id : database.clauses_of(pure)) {
+            for (Literal literal : database[id])
+                if (database.count(literal) == 1) absent.push_back(literal);
+            database.remove(id);
+        }
+    }
+}
+
+}  // namespace search

@@ -1,0 +1,87 @@
+// Counts the clusters of a trace: those of F0 and F1, glued along those of F*.
+//
+// Clusters are numbered, never listed: `pick` writes a point of a numbered cluster and `locate`
+// numbers the cluster of a point. Gluing is done per *block*, a group of factors of F0, F1 and F*
+// that shares no variable with the other groups. Within a block, the clusters of F* are the edges
+// of a bipartite graph between those of F0 and F1. The whole graph is the product of the blocks'
+// graphs, and a product of connected bipartite graphs is connected, since a walk can wait by
+// stepping back and forth. So
+//
+//     clusters = product of the blocks' components + the clusters of F0 and F1 that no edge
+//     touches,
+//
+// at a cost of the sum of the blocks' clusters, not their product.
+#pragma once
+
+#include <memory>
+
+#include "core/integer.hpp"
+#include "core/meter.hpp"
+#include "trace/trace.hpp"
+
+namespace search {
+
+// A lower bound, in one quick pass.
+Integer least_clusters(const Trace& trace);
+
+class Gluer {
+public:
+    Gluer(const Trace& trace, Meter& meter, bool by_blocks, size_t memory);
+    Integer clusters() { return count(trace_.root); }
+
+private:
+    using Factors = std::span<const NodeId>;
+
+    // One block's share of F0 or F1.
+    struct Half {
+        std::vector<NodeId> factors;
+        Integer clusters;
+        std::vector<Integer> touched;      // ascending: the clusters that an edge touches
+        std::vector<uint32_t> components;  // the component of each
+    };
+    struct Block {
+        Half halves[2];
+        bool common = false;  // the same factors thrice: each cluster is its own component
+        std::vector<uint32_t> leaders;  // for each component, a position in halves[ZERO].touched
+        Integer components() const {
+            return common ? halves[ZERO].clusters : Integer(leaders.size());
+        }
+        Integer touched(int side) const {
+            return common ? halves[side].clusters : Integer(halves[side].touched.size());
+        }
+    };
+    // A node numbers its glued clusters first, then the untouched ones of F0, then those of F1.
+    struct Numbering {
+        Integer clusters = -1;  // until counted
+        Integer first[2];
+        std::unique_ptr<std::vector<Block>> blocks;  // none if F* is empty
+    };
+
+    Integer count(Trace::Branch branch) {
+        return branch.empty() ? 0 : count(trace_.factors(branch));
+    }
+    Integer count(Factors factors);
+    const Integer& count(NodeId node);
+    std::vector<Block> form_blocks(const Trace::Node& node,
+                                   std::vector<std::vector<NodeId>>& stars);
+    template <class Visit>
+    void for_each_variable(NodeId node, Visit& visit) const;
+    void connect(Block& block, Factors stars);
+
+    void write(Trace::Branch branch);
+    void pick(Factors factors, Integer number);
+    void pick(NodeId node, Integer number);
+    void pick_untouched(const std::vector<Block>& blocks, int side, Integer number);
+    Integer locate(Factors factors) const;
+    Integer locate(NodeId node) const;
+
+    const Trace& trace_;
+    Meter& meter_;
+    bool by_blocks_;
+    size_t memory_, bytes_ = 0;
+    std::vector<Numbering> numberings_;
+    std::vector<uint8_t> point_;
+    std::vector<uint32_t> owners_;  // scratch of form_blocks, NONE between calls
+};
+
+}  // namespace search

@@ -1,0 +1,117 @@
+// The numbering of a glued node's clusters: `pick` and `locate`, each the other's inverse.
+//
+// Products are numbered in mixed radix, the first factor least. A tuple of one side's blocks is
+// untouched when some block's digit is. Those whose first digit is untouched come first; the rest
+// have a touched first digit and are numbered by the untouched tuple that follows it.
+#include <algorithm>
+#include <ranges>
+#include <tuple>
+
+#include "trace/glue.hpp"
+
+namespace search {
+namespace {
+
+Integer take_digit(Integer& number, const Integer& radix) {
+    Integer digit;
+    std::tie(number, digit) = divide(number, radix);
+    return digit;
+}
+
+// The rank-th natural number that is not in `taken`.
+Integer select_outside(const std::vector<Integer>& taken, const Integer& rank) {
+    auto positions = std::views::iota(int64_t(0), int64_t(taken.size()));
+    auto below = [&](int64_t at) { return taken[at] - at <= rank; };
+    return rank + int64_t(std::ranges::partition_point(positions, below) - positions.begin());
+}
+
+}  // namespace
+
+void Gluer::write(Trace::Branch branch) {
+    for (Literal literal : trace_.fixed(branch)) point_[variable_of(literal)] = !(literal & 1);
+}
+
+void Gluer::pick(Factors factors, Integer number) {
+    for (NodeId factor : factors) pick(factor, take_digit(number, numberings_[factor].clusters));
+}
+
+void Gluer::pick(NodeId id, Integer number) {
+    const Numbering& numbering = numberings_[id];
+    int side = number >= numbering.first[ONE];
+    Trace::Branch branch = trace_[id].branches[side];
+    write(branch);
+    if (!numbering.blocks) return pick(trace_.factors(branch), number - numbering.first[side]);
+    for (NodeId factor : trace_.factors(branch))
+        if (numberings_[factor].clusters == 1) pick(factor, 0);
+    if (number >= numbering.first[ZERO])
+        return pick_untouched(*numbering.blocks, side, number - numbering.first[side]);
+    for (const Block& block : *numbering.blocks) {
+        const Half& half = block.halves[ZERO];
+        Integer component = take_digit(number, block.components());
+        pick(half.factors,
+             block.common ? component : half.touched[block.leaders[component.index()]]);
+    }
+}
+
+void Gluer::pick_untouched(const std::vector<Block>& blocks, int side, Integer number) {
+    Integer later = 1;
+    for (const Block& block : blocks) later = later * block.halves[side].clusters;
+    bool left_touched = false;
+    for (const Block& block : blocks) {
+        const Half& half = block.halves[side];
+        if (left_touched) {
+            pick(half.factors, take_digit(number, half.clusters));
+            continue;
+        }
+        later = divide(later, half.clusters).first;
+        Integer untouched = half.clusters - block.touched(side);
+        if ((left_touched = number < untouched * later)) {
+            pick(half.factors, select_outside(half.touched, take_digit(number, untouched)));
+        } else {
+            number = number - untouched * later;
+            Integer rank = take_digit(number, block.touched(side));
+            pick(half.factors, block.common ? rank : half.touched[rank.index()]);
+        }
+    }
+}
+
+Integer Gluer::locate(Factors factors) const {
+    Integer number = 0;
+    for (NodeId factor : factors | std::views::reverse)
+        number = number * numberings_[factor].clusters + locate(factor);
+    return number;
+}
+
+Integer Gluer::locate(NodeId id) const {
+    const Numbering& numbering = numberings_[id];
+    if (numbering.clusters == 1) return 0;
+    int side = point_[trace_[id].variable];
+    if (!numbering.blocks)
+        return numbering.first[side] + locate(trace_.factors(trace_[id].branches[side]));
+
+    // Of the later blocks: how many tuples, and this one's number among all, the glued, the
+    // untouched.
+    Integer later = 1, among_all = 0, among_glued = 0, among_untouched = 0;
+    bool glued = true;
+    for (const Block& block : *numbering.blocks | std::views::reverse) {
+        const Half& half = block.halves[side];
+        Integer digit = locate(half.factors), untouched = half.clusters - block.touched(side);
+        auto found = std::ranges::lower_bound(half.touched, digit);
+        int64_t position = found - half.touched.begin();
+        if (!block.common && (found == half.touched.end() || *found != digit)) {
+            glued = false;
+            among_untouched = among_all * untouched + (digit - position);
+        } else if (glued) {
+            among_glued = among_glued * block.components() +
+                          (block.common ? digit : half.components[position]);
+        } else {
+            among_untouched = untouched * later + among_untouched * block.touched(side) +
+                              (block.common ? digit : position);
+        }
+        among_all = among_all * half.clusters + digit;
+        later = later * half.clusters;
+    }
+    return glued ? among_glued : numbering.first[side] + among_untouched;
+}
+
+}  // namespace search

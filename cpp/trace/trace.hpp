@@ -1,0 +1,58 @@
+// The record of a search: for each component, the variable it was split on and what each branch
+// left. Z(-1) needs no record; gluing reads it afterwards.
+#pragma once
+
+#include <new>
+
+#include "core/formula.hpp"
+
+namespace search {
+
+using NodeId = uint32_t;
+
+enum Side { ZERO, ONE, STAR };
+
+class Trace {
+public:
+    // A product: a point's worth of fixed literals, and the nodes of the independent components.
+    struct Branch {
+        size_t start = 0;
+        uint32_t fixed = NONE, factors = 0;
+        bool empty() const { return fixed == NONE; }
+    };
+    struct Node {
+        Variable variable;
+        Branch branches[3];
+    };
+
+    Branch add_branch(std::span<const Literal> fixed, std::span<const NodeId> factors) {
+        Branch branch{items_.size(), uint32_t(fixed.size()), uint32_t(factors.size())};
+        items_.insert(items_.end(), fixed.begin(), fixed.end());
+        items_.insert(items_.end(), factors.begin(), factors.end());
+        return branch;
+    }
+    NodeId add_node(const Node& node) {
+        if (nodes_.size() == NONE) throw std::bad_alloc();
+        nodes_.push_back(node);
+        return NodeId(nodes_.size() - 1);
+    }
+
+    const Node& operator[](NodeId node) const { return nodes_[node]; }
+    std::span<const Literal> fixed(Branch branch) const {
+        return {items_.data() + branch.start, branch.fixed};
+    }
+    std::span<const NodeId> factors(Branch branch) const {
+        return {items_.data() + branch.start + branch.fixed, branch.factors};
+    }
+    size_t size() const { return nodes_.size(); }
+    size_t bytes() const { return sizeof(Node) * nodes_.size() + 4 * items_.size(); }
+
+    Branch root;
+    uint32_t variables = 0;
+
+private:
+    std::vector<Node> nodes_;
+    std::vector<uint32_t> items_;
+};
+
+}  // namespace search
