@@ -6,7 +6,7 @@ from itertools import combinations, product
 import networkx as nx
 import numpy as np
 
-from clustercount.problem import AllDifferent, Clauses, Diagram, Factor, Problem, Table, Xor
+from clustercount.problem import AllDifferent, Clauses, Diagram, Factor, Problem, Sum, Table, Xor
 
 
 def random_cnf(seed, most_variables=9):
@@ -43,11 +43,14 @@ def random_colouring(seed):
 def random_constraint(rng, sizes):
     scope = tuple(rng.sample(range(len(sizes)), rng.randint(1, min(4, len(sizes)))))
     shape = [sizes[v] for v in scope]
-    kind = rng.choice(["table", "table", "different", "diagram", "factor", "xor"])
+    kind = rng.choice(["table", "table", "different", "diagram", "factor", "xor", "sum"])
     if kind == "xor" and set(shape) == {2}:
         return Xor(scope, rng.randint(0, 1))
     if kind == "different":
         return AllDifferent(scope, tuple(tuple(rng.sample(range(-1, 5), size)) for size in shape))
+    if kind == "sum":
+        weights = tuple(tuple(rng.randint(-3, 3) for _ in range(size)) for size in shape)
+        return Sum(scope, weights, rng.randint(-5, 0), rng.randint(0, 5))
     if kind == "diagram":
         widths = [1, *(rng.randint(1, 3) for _ in scope[1:]), 1]
         layers = [

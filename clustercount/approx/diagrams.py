@@ -73,28 +73,6 @@ def full_table(shape: Sequence[int]) -> Layers:
     return of_array(np.ones(shape, bool))
 
 
-def table(rows: NDArray[np.int32], shape: Sequence[int], allowed: bool) -> Layers:
-    """The tree of the rows' prefixes. If they are forbidden, one more node holds all the rest."""
-    layers: list[NDArray[np.int32]] = []
-    nodes = np.zeros(len(rows), np.int64)
-    width = 1
-    cells = 0
-    for column, size in zip(rows.T, shape, strict=True):
-        cells += width * size
-        if cells > MOST_CELLS:
-            raise InputError(f"a table needs more than {MOST_CELLS:,} cells for message passing")
-        used, nodes = np.unique(nodes * size + column, return_inverse=True)
-        if len(layers) == len(shape) - 1:
-            layer = np.full(width * size, -1 if allowed else 0, np.int32)
-            layer[used] = 0 if allowed else -1
-        else:
-            layer = np.full(width * size, -1 if allowed else len(used), np.int32)
-            layer[used] = np.arange(len(used))
-        layers.append(layer.reshape(width, size))
-        width = len(used) + (not allowed and len(used) < layer.size)
-    return layers
-
-
 def over_boxes(layers: Layers) -> Layers:
     """The subset construction: a node stands for all nodes that the box so far leads to."""
     result = []

@@ -13,8 +13,8 @@ from clustercount.approx import diagrams
 from clustercount.approx.diagrams import Layers
 from clustercount.approx.semirings import Semiring, Values
 from clustercount.errors import InputError
-from clustercount.problem import AllDifferent, Constraint, Diagram, Factor, Problem, Table, Xor
-from clustercount.problem.diagrams import reduced
+from clustercount.problem import AllDifferent, Constraint, Diagram, Factor, Problem, Sum, Table, Xor
+from clustercount.problem.diagrams import diagram_of, of_rows, reduced
 
 MOST_VALUES_FOR_SETS = 12
 
@@ -166,8 +166,9 @@ class _Builder:
                 yield Node(scope, self.shared(diagrams.parity, len(scope), odd, self.boxes))
             case AllDifferent(keys=keys):
                 yield from self.all_different(scope, keys)
-            case Diagram():
-                yield _node(_over_boxes(constraint) if self.boxes else constraint)
+            case Sum() | Diagram():
+                diagram = diagram_of(constraint, self.sizes)
+                yield _node(_over_boxes(diagram) if self.boxes else diagram)
 
     def table(self, scope: Sequence[int], rows: Any, shape: tuple[int, ...], allowed: bool) -> Node:
         packed = rows.astype(np.int32).tobytes()
@@ -194,11 +195,13 @@ def _packed_table(
     packed: bytes, shape: tuple[int, ...], allowed: bool, boxes: bool
 ) -> Diagram | bool:
     rows = np.frombuffer(packed, np.int32).reshape(-1, len(shape))
-    diagram = reduced(range(len(shape)), list(diagrams.table(rows, shape, allowed)))
-    return _over_boxes(diagram) if boxes and isinstance(diagram, Diagram) else diagram
+    diagram = reduced(range(len(shape)), of_rows(shape, rows, allowed))
+    return _over_boxes(diagram) if boxes else diagram
 
 
-def _over_boxes(diagram: Diagram) -> Diagram | bool:
+def _over_boxes(diagram: Diagram | bool) -> Diagram | bool:
+    if isinstance(diagram, bool):
+        return diagram
     return reduced(diagram.scope, list(diagrams.over_boxes(diagram.layers)))
 
 

@@ -6,9 +6,20 @@ from clustercount.problem.constraints import (
     Constraint,
     Diagram,
     Factor,
+    Sum,
     Table,
     Xor,
 )
 from clustercount.problem.model import Problem
 
-__all__ = ["AllDifferent", "Clauses", "Constraint", "Diagram", "Factor", "Problem", "Table", "Xor"]
+__all__ = [
+    "AllDifferent",
+    "Clauses",
+    "Constraint",
+    "Diagram",
+    "Factor",
+    "Problem",
+    "Sum",
+    "Table",
+    "Xor",
+]

@@ -50,6 +50,24 @@ class AllDifferent:
 
 
 @dataclass(frozen=True, eq=False)
+class Sum:
+    """Value i of `scope[k]` adds `weights[k][i]`, and `low <= total <= high`.
+
+    The integers may be of any size. A Boolean with the coefficient c has the weights (0, c). A
+    bound that was not given is the least or the greatest total. The scope is not empty.
+    """
+
+    scope: tuple[int, ...]
+    weights: tuple[tuple[int, ...], ...]
+    low: int
+    high: int
+
+    def allows(self, values: Sequence[int]) -> bool:
+        total = sum(row[i] for row, i in zip(self.weights, values, strict=True))
+        return self.low <= total <= self.high
+
+
+@dataclass(frozen=True, eq=False)
 class Diagram:
     """An ordered decision diagram with one layer per variable of a non-empty scope.
 
@@ -80,4 +98,4 @@ class Factor:
         return bool(self.weights[tuple(values)] != 0)
 
 
-Constraint = Xor | Table | AllDifferent | Diagram | Factor
+Constraint = Xor | Table | AllDifferent | Sum | Diagram | Factor

@@ -10,10 +10,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustercount.problem import limits
-from clustercount.problem.constraints import Diagram
+from clustercount.problem.constraints import Diagram, Factor, Sum, Table
 
 Layers = list[NDArray[np.int32]]
+Sizes = Sequence[int] | NDArray[np.int32]
 State = TypeVar("State", bound=Hashable)
+
+
+def diagram_of(constraint: Table | Sum | Diagram | Factor, sizes: Sizes) -> Diagram | bool:
+    """The constraint as a reduced diagram. `sizes` has the size of every variable's domain."""
+    scope = constraint.scope
+    match constraint:
+        case Diagram():
+            return constraint
+        case _ if not scope:
+            return constraint.allows(())
+        case Table(rows=rows, allowed=allowed):
+            return reduced(scope, of_rows([int(sizes[v]) for v in scope], rows, allowed))
+        case Sum(weights=weights, low=low, high=high):
+            return reduced(scope, of_sum(weights, low, high, inside=True))
+        case Factor(weights=weights):
+            return reduced(scope, of_array(weights != 0))
 
 
 def reduced(scope: Sequence[int], layers: Layers) -> Diagram | bool:
@@ -48,6 +65,26 @@ def of_array(allowed: NDArray[np.bool_]) -> Layers:
         layers.append(np.arange(width * size, dtype=np.int32).reshape(width, size))
         width *= size
     return [*layers, allowed.reshape(width, -1).astype(np.int32) - 1]
+
+
+def of_rows(sizes: Sequence[int], rows: NDArray[np.integer], allowed: bool) -> Layers:
+    """The tree of the rows' prefixes. If they are forbidden, one more node holds all the rest."""
+    layers: Layers = []
+    nodes = np.zeros(len(rows), np.int64)
+    width, cells = 1, 0
+    for column, size in zip(rows.T, sizes, strict=True):
+        cells += width * size
+        limits.TABLE_CELLS.check(cells)
+        used, nodes = np.unique(nodes * size + column, return_inverse=True)
+        if len(layers) == len(sizes) - 1:
+            layer = np.full(width * size, -1 if allowed else 0, np.int32)
+            layer[used] = 0 if allowed else -1
+        else:
+            layer = np.full(width * size, -1 if allowed else len(used), np.int32)
+            layer[used] = np.arange(len(used))
+        layers.append(layer.reshape(width, size))
+        width = max(len(used) + (not allowed and len(used) < layer.size), 1)
+    return layers
 
 
 def unfold(

@@ -14,7 +14,15 @@ from clustercount.errors import InputError
 from clustercount.problem import limits
 from clustercount.problem.checks import checked_clauses, whole_number
 from clustercount.problem.clauses import Clauses
-from clustercount.problem.constraints import AllDifferent, Constraint, Diagram, Factor, Table, Xor
+from clustercount.problem.constraints import (
+    AllDifferent,
+    Constraint,
+    Diagram,
+    Factor,
+    Sum,
+    Table,
+    Xor,
+)
 from clustercount.problem.names import Finder, listing
 
 BOOLEAN = (0, 1)
@@ -22,6 +30,7 @@ _KINDS = {
     Xor: "XOR",
     Table: "table",
     AllDifferent: "all-different",
+    Sum: "sum",
     Diagram: "constraint",
     Factor: "factor",
 }

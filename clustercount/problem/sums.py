@@ -1,12 +1,16 @@
-"""Sums of any width, compiled to a diagram whose nodes are partial sums."""
+"""Sums of any width, kept as sums where each addend has one variable.
 
-from collections.abc import Iterable, Iterator, Sequence
+Any other becomes a diagram whose nodes are partial sums.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from math import prod
 from typing import Any
 
 from clustercount.problem import diagrams, limits
 from clustercount.problem.builder import FEW_POINTS, Builder
+from clustercount.problem.constraints import Sum
 from clustercount.problem.expressions import Call, Term, call, is_open, scope_of
 
 _RELATIONS = ("lt", "le", "ge", "gt", "eq", "ne")
@@ -66,8 +70,31 @@ def require_weighted_sum(
     builder: Builder, weights: dict[int, list[int]], relation: str, operand: Any
 ) -> None:
     """Like `require_sum`, where value i of variable v adds `weights[v][i]`."""
-    layers = diagrams.of_sum(list(weights.values()), *_interval(relation, operand))
-    builder.add_layers(list(weights), layers)
+    low, high, inside = _interval(relation, operand)
+    if inside:
+        builder.add(bounded_sum(weights, low, high))
+    else:
+        layers = diagrams.of_sum(list(weights.values()), low, high, inside)
+        builder.add_layers(list(weights), layers)
+
+
+def bounded_sum(
+    weights: Mapping[int, Sequence[int]], low: int | None, high: int | None
+) -> Sum | bool:
+    """The sum without the variables that make no difference, or its verdict if that is plain."""
+    rows, least, most, constant = {}, 0, 0, 0
+    for v, row in weights.items():
+        smallest, largest = min(row), max(row)
+        least, most = least + smallest, most + largest
+        if smallest == largest:
+            constant += smallest
+        else:
+            rows[v] = tuple(row)
+    low = least if low is None else max(low, least)
+    high = most if high is None else min(high, most)
+    if low > high or (low, high) == (least, most):
+        return low <= high
+    return Sum(tuple(rows), tuple(rows.values()), low - constant, high - constant)
 
 
 def _weights(builder: Builder, addends: Sequence[Term]) -> dict[int, list[int]] | None:

@@ -6,6 +6,7 @@ import pytest
 
 import clustercount as cc
 from clustercount.formats.xcsp3 import syntax
+from clustercount.problem.diagrams import diagram_of
 from scripts.fuzz_readers import check_shape
 from tests.formats.texts import read, refusal, values
 
@@ -144,7 +145,8 @@ def test_wide_constraints_stay_small():
         (f"<intension>le(add({','.join(cells)}),4)</intension>", 5),
         (f"<intension>or({','.join(f'eq({cell},1)' for cell in cells)})</intension>", 2),
     ]:
-        (diagram,) = read(instance(constraint, variables)).constraints
+        (made,) = read(instance(constraint, variables)).constraints
+        diagram = diagram_of(made, [3] * 120)
         assert max(map(len, diagram.layers)) == most_nodes
         assert diagram.allows([0] * 119 + [1])
         assert not diagram.allows([2] * 120)

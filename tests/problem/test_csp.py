@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import clustercount as cc
+from clustercount.problem.diagrams import diagram_of
 from tests.formats.texts import values
 
 RELATIONS = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge", ">": "gt"}
@@ -79,7 +80,9 @@ def test_decimals_add_exactly():
 def test_a_wide_sum_is_a_narrow_diagram():
     model = cc.Model()
     model.linear(model.variables(range(500), [False, True]), "<=", 2)
-    (diagram,) = model.problem().constraints
+    (total,) = model.problem().constraints
+    assert (total.weights, total.low, total.high) == (((0, 1),) * 500, 0, 2)
+    diagram = diagram_of(total, [2] * 500)
     assert max(map(len, diagram.layers)) == 3
     assert [diagram.allows([1] * k + [0] * (500 - k)) for k in (2, 3)] == [True, False]
 

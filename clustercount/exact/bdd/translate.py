@@ -16,7 +16,8 @@ from clustercount.exact.bdd.formula import (
     Rule,
     RuleBuilder,
 )
-from clustercount.problem import AllDifferent, Constraint, Diagram, Factor, Problem, Table, Xor
+from clustercount.problem import AllDifferent, Constraint, Diagram, Problem, Xor
+from clustercount.problem.diagrams import Sizes, diagram_of
 
 # Narrow constraints become clauses, which propagate better.
 WIDEST_RULE_AS_CLAUSES = 3
@@ -35,7 +36,7 @@ def translate(problem: Problem) -> Formula:
         clauses += [((u, mask), (v, mask)) for mask in others]
     rules = []
     for constraint in problem.constraints:
-        for piece in _pieces(constraint, box):
+        for piece in _pieces(constraint, box, problem.sizes):
             if isinstance(piece, tuple):
                 clauses.append(piece)
             elif isinstance(piece, bool):
@@ -48,18 +49,15 @@ def translate(problem: Problem) -> Formula:
     return Formula(box, clauses, rules, hidden).within(box)
 
 
-def _pieces(constraint: Constraint, box: Box) -> Iterator[Clause | Rule | bool]:
+def _pieces(constraint: Constraint, box: Box, sizes: Sizes) -> Iterator[Clause | Rule | bool]:
     match constraint:
         case Xor():
             yield _parity(constraint, box)
-        case Table(scope, rows, allowed):
-            yield _table(scope, rows.tolist(), allowed, box)
-        case Factor(scope, weights):
-            yield _table(scope, np.argwhere(weights == 0).tolist(), False, box)
-        case Diagram():
-            yield _diagram(constraint, box)
         case AllDifferent():
             yield from _all_different(constraint, box)
+        case _:
+            diagram = diagram_of(constraint, sizes)
+            yield diagram if isinstance(diagram, bool) else _rule(diagram, box)
 
 
 def _parity(xor: Xor, box: Box) -> Rule | bool:
@@ -70,28 +68,19 @@ def _parity(xor: Xor, box: Box) -> Rule | bool:
     return builder.rule(odd if xor.parity else even)
 
 
-def _table(scope: tuple[int, ...], rows: list[list[int]], allowed: bool, box: Box) -> Rule | bool:
-    builder = RuleBuilder(box)
-    listed, unlisted = (TRUE, FALSE) if allowed else (FALSE, TRUE)
-    below = dict.fromkeys(map(tuple, rows), listed)
-    for variable in reversed(scope):
-        branches = defaultdict(list)
-        for prefix, node in below.items():
-            branches[prefix[:-1]].append((1 << prefix[-1], node))
-        below = {
-            prefix: builder.node(variable, [*out, (~sum(mask for mask, _ in out), unlisted)])
-            for prefix, out in branches.items()
-        }
-    return builder.rule(below.get((), unlisted))
-
-
-def _diagram(diagram: Diagram, box: Box) -> Rule | bool:
+def _rule(diagram: Diagram, box: Box) -> Rule | bool:
+    """Neighbouring values that lead to one node are taken together, as wide domains need."""
     builder, below = RuleBuilder(box), [TRUE]
     for variable, layer in zip(reversed(diagram.scope), reversed(diagram.layers), strict=True):
-        below = [
-            builder.node(variable, [(1 << i, below[to]) for i, to in enumerate(row) if to >= 0])
-            for row in layer.tolist()
-        ]
+        changes = np.ones((len(layer), layer.shape[1] + 1), bool)
+        changes[:, 1:-1] = layer[:, 1:] != layer[:, :-1]
+        nodes, starts = np.nonzero(changes[:, :-1])
+        ends = np.nonzero(changes[:, 1:])[1] + 1
+        branches: list[list[tuple[int, int]]] = [[] for _ in layer]
+        runs = np.column_stack([nodes, starts, ends, layer[nodes, starts]])
+        for node, start, end, target in runs[runs[:, 3] >= 0].tolist():
+            branches[node].append(((1 << end) - (1 << start), below[target]))
+        below = [builder.node(variable, each) for each in branches]
     return builder.rule(below[0])
 
 

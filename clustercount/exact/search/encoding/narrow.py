@@ -10,36 +10,21 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from clustercount.problem import Constraint, Diagram, Factor, Table
-from clustercount.problem.diagrams import of_array, reduced
+from clustercount.problem import AllDifferent, Constraint, Diagram, Table, Xor
+from clustercount.problem.diagrams import diagram_of
 
 Mask = NDArray[np.bool_]
 
 
 def as_diagram(constraint: Constraint, sizes: NDArray[np.int32]) -> Constraint | bool:
-    """Factors and tables as diagrams, but for tables that forbid little; the rest as they are."""
-    if isinstance(constraint, Factor | Table) and not constraint.scope:
-        return constraint.allows(())
-    if isinstance(constraint, Factor):
-        return reduced(constraint.scope, of_array(constraint.weights != 0))
-    if not isinstance(constraint, Table):
+    """Factors, sums and tables as diagrams, but for tables that forbid little."""
+    if isinstance(constraint, Xor | AllDifferent):
         return constraint
-    if not constraint.allowed:
-        shape = sizes[list(constraint.scope)].tolist()
-        if prod(shape) > 2 * len(constraint.rows):
+    if isinstance(constraint, Table) and constraint.scope and not constraint.allowed:
+        tuples = prod(sizes[list(constraint.scope)].tolist())
+        if tuples > 2 * len(constraint.rows):
             return constraint
-        allowed = np.ones(shape, bool)
-        allowed[tuple(constraint.rows.T)] = False
-        return reduced(constraint.scope, of_array(allowed))
-    layers, width = [], 1
-    nodes = np.zeros(len(constraint.rows), np.int64)
-    for variable, column in zip(constraint.scope, constraint.rows.T, strict=True):
-        layer = np.full((width, sizes[variable]), -1, np.int32)
-        cells, nodes = np.unique(nodes * layer.shape[1] + column, return_inverse=True)
-        layer.flat[cells] = np.arange(len(cells))
-        layers.append(layer)
-        width = max(len(cells), 1)
-    return reduced(constraint.scope, [*layers[:-1], np.minimum(layers[-1], 0)])
+    return diagram_of(constraint, sizes)
 
 
 def usable_cells(diagram: Diagram, live: Sequence[Mask]) -> list[Mask]:
