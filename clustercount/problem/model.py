@@ -176,7 +176,7 @@ class Problem:
                 yield each
                 continue
             shape = [len(self.domains[v]) for v in each.scope]
-            limits.PREDICATE.check(prod(shape))
+            limits.CELLS.check(prod(shape))
             allowed = map(each.allows, product(*map(range, shape)))
             yield Factor(each.scope, np.fromiter(allowed, np.float64).reshape(shape))
 
@@ -185,14 +185,8 @@ class Problem:
         return Finder(self.names, self.labels)
 
     def index_of(self, name: Hashable) -> int:
-        """The variable that has this name, a name with this text, or this label.
-
-        Where one variable's number is another's label, the text "7" is refused: 7 or "#7" is the
-        number.
-        """
-        return self._found(name, self._finder.find(name, strict=True))
-
-    def _found(self, name: Hashable, index: int | None) -> int:
+        """The variable that has this name, a name with this text, or this label."""
+        index = self._finder.find(name)
         if index is None:
             raise InputError(f"there is no variable {name}", self.source)
         return index
@@ -211,13 +205,10 @@ class Problem:
         return {n: domain[i] for n, domain, i in zip(self.names, self.domains, point, strict=True)}
 
     def indexed(self, assignment: Mapping[Any, Any]) -> dict[int, int]:
-        """A partial assignment {name: value} as {variable: value index}.
-
-        Names come before labels, since a solution in JSON has the text of every name.
-        """
+        """A partial assignment {name: value} as {variable: value index}."""
         indexes: dict[int, int] = {}
         for name, value in assignment.items():
-            variable = self._found(name, self._finder.find(name))
+            variable = self.index_of(name)
             index = self.value_index(variable, value)
             if indexes.setdefault(variable, index) != index:
                 raise InputError(f"variable {name} is given two values", self.source)
@@ -248,8 +239,6 @@ class Problem:
 
     def assuming(self, assignment: Mapping[Any, Any]) -> "Problem":
         """The problem with some variables fixed, given as {name: value}."""
-        for name in assignment:
-            self.index_of(name)  # refuses what is both a name and a label
         fixed = self.indexed(assignment).items()
         if not len(self.edges) and (self.sizes == 2).all():
             units = Clauses.of([v + 1 if index else -v - 1] for v, index in fixed)
@@ -261,25 +250,6 @@ class Problem:
         """The problem whose solutions are cut down to the named variables; None undoes that."""
         shown = range(self.variables) if names is None else sorted(set(map(self.index_of, names)))
         return replace(self, shown=None if len(shown) == self.variables else tuple(shown))
-
-    def restricted_to(self, variables: Sequence[int]) -> "Problem":
-        """The problem on these variables, in ascending order. No other may be in a constraint."""
-        place = np.full(self.variables, -1, np.int32)
-        place[list(variables)] = np.arange(len(variables))
-        literals, new = self.clauses.literals, place.tolist()
-        shown = None if self.shown is None else [new[v] for v in self.shown if new[v] >= 0]
-        return replace(
-            self,
-            names=[self.names[v] for v in variables],
-            domains=[self.domains[v] for v in variables],
-            clauses=Clauses(np.sign(literals) * (place[abs(literals) - 1] + 1), self.clauses.starts),
-            edges=place[self.edges],
-            constraints=tuple(
-                replace(each, scope=tuple(new[v] for v in each.scope)) for each in self.constraints
-            ),
-            shown=None if shown is None or len(shown) == len(variables) else tuple(shown),
-            labels={new[v]: label for v, label in self.labels.items() if new[v] >= 0},
-        )
 
 
 def distinct_pairs(pairs: NDArray[np.integer]) -> NDArray[np.int32]:

@@ -1,1 +1,0 @@
-"""The formats of graphs, which are read as colouring problems."""
