@@ -24,6 +24,7 @@ struct SumProduct {
     static int sign(Wide x) { return x.sign(); }
     static double logarithm(Wide x) { return log(abs(x)); }
     static Wide bounded(Wide x) { return x.floored(); }
+    static bool rests_on_bound(Wide x) { return x.rests_on_floor(); }
     static Wide mix(Wide fresh, Wide old, double kept) { return fresh * (1 - kept) + old * kept; }
     static double distance(Wide a, Wide b) { return std::abs(double(a) - double(b)); }
 };
@@ -40,6 +41,7 @@ struct MaxSum {
     static int sign(double x) { return !is_zero(x); }
     static double logarithm(double x) { return x; }
     static double bounded(double x) { return is_zero(x) ? x : std::max(x, runaway); }
+    static bool rests_on_bound(double x) { return !is_zero(x) && x <= runaway; }
     static double mix(double fresh, double old, double kept) {
         return fresh + kept * (old - fresh);
     }

@@ -72,7 +72,9 @@ public:
         double change = 0;
         for (int32_t factor : pass.order) {
             gather_cavities(factor);
-            reply(factor);
+            // Messages that contradict each other ever more firmly stand still once their small
+            // entries reach the bound. That is no fixed point of the equations.
+            if (Ring::rests_on_bound(reply(factor))) change = infinity;
             normalise_replies(factor);
             for_each_edge(factor, [&](int32_t v, int64_t at, int64_t local) {
                 change = std::max(change, distance(graph.sizes[v], at, local));

@@ -30,10 +30,13 @@ public:
 
     // Never closer to zero than 2^-(2^bits), unless it is zero. Messages that polarise square
     // themselves in each sweep, and would exhaust any exponent.
-    Wide floored(int bits = 24) const {
+    Wide floored(int bits = floor_bits) const {
         const int64_t least = -(int64_t(1) << bits) / step_bits;
         return exponent < least ? Wide(sign(), least) : *this;
     }
+
+    // Is this so small that it can only be a product with a floored entry in it?
+    bool rests_on_floor() const { return exponent < -(int64_t(1) << floor_bits) / step_bits / 2; }
 
     friend Wide abs(Wide x) { return {std::abs(x.mantissa), x.exponent}; }
 
@@ -74,6 +77,7 @@ public:
     Wide& operator*=(Wide other) { return *this = *this * other; }
 
 private:
+    static constexpr int floor_bits = 24;
     static constexpr int step_bits = 256;
     static constexpr double step = 0x1p256;
 
