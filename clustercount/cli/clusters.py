@@ -12,7 +12,8 @@ from clustercount.cli.instance import Instance, file_argument, one_instance, ope
 from clustercount.cli.output import say, say_paragraph
 from clustercount.cli.text import number, plural, table
 from clustercount.errors import Interrupted, LimitReached
-from clustercount.reporting.histogram import check_plot, plot_sizes
+from clustercount.reporting.histogram import plot_sizes
+from clustercount.reporting.pictures import check_plot
 
 FIELDS = ["clusters", "z_minus_one", "solutions", "sizes", "parts", "frozen_counts", "largest"]
 MOST_ROWS = 20

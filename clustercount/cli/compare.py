@@ -6,10 +6,20 @@ import click
 
 from clustercount.api.load import Reading
 from clustercount.cli import options, status
-from clustercount.cli.count import counting_options, exit_status, figure, heading, tell_troubles
+from clustercount.cli.count import (
+    check_outcome,
+    counting_options,
+    exit_status,
+    figure,
+    heading,
+    tell_troubles,
+)
 from clustercount.cli.output import print_json, say, say_paragraph
 from clustercount.cli.text import table
 from clustercount.reporting import summary
+from clustercount.reporting.measures import title
+from clustercount.reporting.tables import Table
+from clustercount.reporting.text import NOTHING, magnitude
 from clustercount.studies.compare import compare as compare_all
 from clustercount.studies.records import Cell, Record
 
@@ -28,31 +38,36 @@ comparing_options = options.stacked(
 )
 
 
-def show_table(summed: summary.Table) -> None:
+def show_table(summed: Table) -> None:
     """Print a table without the columns that hold nothing."""
-    columns = zip(summed.header, *summed.rows, strict=True)
-    filled = [column for column in columns if set(column[1:]) - {summary.NOTHING, "0"}]
-    if filled:
-        say(summed.title, *table(zip(*filled, strict=True)))
+    if summed.rows:
+        filled = summed.without_empty_columns(empty=(NOTHING, "0"))
+        say(summed.title, *table([filled.header, *filled.rows]))
         say_paragraph(summed.caption)
 
 
 def cell_row(method: str, cell: Cell, clusters: int | None) -> list[str]:
     ratio = cell.log_ratio(clusters)
-    remarks = [] if ratio is None else [f"ratio {summary.magnitude(ratio)}"]
+    remarks = [] if ratio is None else [f"ratio {magnitude(ratio)}"]
     if cell.marginal_error is not None:
         remarks.append(f"marginal error {cell.marginal_error:.3f}")
+    elif cell.answered and cell.marginal_status not in (None, "not-given"):
+        remarks.append(f"marginal error unknown ({cell.marginal_status})")
     if cell.error:
         remarks.append(cell.error)
     about = "about " * (cell.answered and cell.count is None)
-    return [summary.title(method), about + summary.value(cell), ", ".join(remarks)]
+    return [title(method), about + summary.value(cell), ", ".join(remarks)]
 
 
-def show(record: Record) -> None:
+def show(record: Record, check: bool) -> None:
     truth = "the truth" if record.status == "ok" else record.status
+    if check:
+        truth += f", {check_outcome(record)}"
     rows = [["clusters", figure(record, "clusters"), truth]]
     if record.solutions is not None:
         rows.append(["solutions", figure(record, "solutions"), ""])
+    if record.census and record.census.status != "ok":
+        rows.append(["census", "unknown", record.census.status])
     rows += [cell_row(*each, record.clusters) for each in (record.estimates or {}).items()]
     say(heading(record), *table(rows), "")
 
@@ -79,7 +94,7 @@ def compare(files: tuple[str, ...], reading: Reading, as_json: bool, **settings:
         if as_json:
             print_json(record.as_json())
         elif record.error is None:
-            show(record)
+            show(record, settings["check"])
 
     records = compare_all(files, listener=listener, **settings, **reading)
     if len(records) > 1 and not as_json:

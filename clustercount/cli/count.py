@@ -88,10 +88,19 @@ def explanations(record: Record) -> Iterator[str]:
         )
 
 
-def show(record: Record, solutions: bool) -> None:
+def check_outcome(record: Record) -> str:
+    """What came of --check."""
+    if record.status == "mismatch":
+        return "the check failed"
+    return "both engines agree" if record.checked else "not checked"
+
+
+def show(record: Record, solutions: bool, check: bool) -> None:
     rows = [(TITLES[name], figure(record, name)) for name in list(TITLES)[: 3 if solutions else 2]]
-    how = "both engines agree" if record.checked else record.engine
+    how = check_outcome(record) if record.checked else record.engine
     rows.append(("time", f"{record.seconds:.2f} s" + (f" ({how})" if how else "")))
+    if check and not record.checked:
+        rows.append(("check", check_outcome(record)))
     say(heading(record), *table(rows))
 
 
@@ -122,13 +131,16 @@ def count(files: tuple[str, ...], reading: Reading, as_json: bool, **settings: A
         elif record.error is None:
             say(*[""] * bool(shown))
             shown += 1
-            show(record, settings["solutions"])
+            show(record, settings["solutions"], settings["check"])
             for text in explanations(record):
                 say_paragraph(
                     text.partition(". ")[0].rstrip(".") + "." if text in explained else text
                 )
                 explained.add(text)
 
-    return status.worst(
-        map(exit_status, count_files(files, listener=listener, **settings, **reading))
-    )
+    records = count_files(files, listener=listener, **settings, **reading)
+    if len(records) > 1 and not as_json:
+        from clustercount.reporting.summary import closing_words
+
+        say_paragraph(closing_words(records, settings["check"]))
+    return status.worst(map(exit_status, records))

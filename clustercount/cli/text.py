@@ -3,16 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from clustercount.api.digits import digits
+from clustercount.reporting.text import printable as printable
 
 LONGEST_GROUPED = 30
-
-
-def printable(text: object) -> str:
-    """Text with its control characters spelled out, so that a name cannot steer the terminal."""
-    text = str(text)
-    if text.isprintable():
-        return text
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def number(count: int | None) -> str:

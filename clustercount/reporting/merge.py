@@ -3,53 +3,124 @@
 Counting an instance twice would shrink the error bars without any new evidence.
 """
 
-from collections.abc import Hashable, Sequence
+import os
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
-from clustercount.reporting import summary
+from clustercount.reporting import measures
 from clustercount.studies.files import DEFAULT_READING
-from clustercount.studies.records import Record
+from clustercount.studies.records import Cell, Record
 
 # The options that decide which problem a file or a seed gives.
-DEFINING = (*DEFAULT_READING, "k", "planted", "family_sha256")
+DEFINING = DEFAULT_READING | {"k": 3, "planted": False, "family_sha256": None}
 
 
-def _identity(record: Record) -> Hashable:
-    if not record.origin:
-        return id(record)
-    options = record.run["options"]
-    origin = [record.origin.get(name) for name in ("key", "sha256", "seed")]
-    return repr([*origin, *map(options.get, DEFINING)])
+def _options(record: Record) -> dict[str, Any]:
+    options: dict[str, Any] = record.run.get("options", {})
+    return options
 
 
-def _versions(record: Record) -> dict[str, str | None]:
-    return dict(record.run.get("options", {}).get("estimators", {}))
+def _studies(records: Sequence[Record]) -> Iterator[list[Record]]:
+    """The records of one results file, by their options. Lines of one study share that object."""
+    by_object = measures.grouped(records, lambda record: id(record.run.get("options")))
+    by_value: dict[str, list[Record]] = defaultdict(list)
+    for group in by_object.values():
+        by_value[repr(_options(group[0]))] += group
+    return iter(by_value.values())
 
 
-def _told_apart(records: Sequence[Record]) -> list[Record]:
-    """Two versions of one estimator are two methods."""
-    versions = {pair for record in records for pair in _versions(record).items()}
-    names = [name for name, _ in versions]
-    titles = {
-        (name, sha): f"{name} ({sha!s:.7})" for name, sha in versions if names.count(name) > 1
-    }
+def _identities(study: list[Record]) -> Iterator[tuple[Hashable, Record]]:
+    """A file is known by its content, wherever it lies. Copies within a study stay apart."""
+    options = _options(study[0])
+    reading = repr([options.get(name, default) or None for name, default in DEFINING.items()])
+    reading += str(options.get("project"))  # here False and None differ
+    copies: Counter[Hashable] = Counter()
+    for record in {record.origin.get("key", id(record)): record for record in study}.values():
+        origin = record.origin
+        if origin.get("sha256"):
+            content = origin["sha256"], record.place_in_file
+            copies[content] += 1
+            yield (reading, content, copies[content]), record
+        elif "family" in origin:
+            yield (reading, origin["key"], origin["seed"]), record
+        else:
+            yield (reading, os.path.normpath(record.file or "") if origin else id(record)), record
 
-    def renamed(record: Record) -> Record:
-        own, cells = _versions(record), summary.cells(record).items()
-        return replace(record, estimates={titles.get((m, own.get(m)), m): c for m, c in cells})
 
-    return list(map(renamed, records))
+def _functions(study: list[Record], number: int) -> dict[str, str]:
+    """The version of each of the user's functions. One with no hash is like no other."""
+    options = _options(study[0])
+    hashes = dict(options.get("estimators", {}))
+    if "family_sha256" in options:
+        hashes[options["family"]] = options["family_sha256"]
+    return {name: sha256 or f"study {number}" for name, sha256 in hashes.items()}
+
+
+def _told_apart(studies: list[list[Record]]) -> Iterator[list[Record]]:
+    """Two versions of one estimator are two methods, and of one family two ensembles."""
+    functions = [_functions(study, number) for number, study in enumerate(studies, 1)]
+    versions = Counter(name for name, _ in {pair for own in functions for pair in own.items()})
+    for study, own in zip(studies, functions, strict=True):
+        titles = {name: f"{name} ({own[name]:.8})" for name in own if versions[name] > 1}
+        yield [_renamed(record, titles) for record in study] if titles else study
+
+
+def _renamed(record: Record, titles: dict[str, str]) -> Record:
+    options = _options(record)
+    if options.get("family") in titles:
+        options = options | {"family": titles[options["family"]]}
+    cells = {titles.get(method, method): cell for method, cell in measures.cells(record).items()}
+    return replace(record, estimates=cells, run=record.run | {"options": options})
+
+
+def _is_same_problem(one: Record, other: Record) -> bool:
+    """Two versions may have read one file differently."""
+    hashes = one.origin.get("problem_sha256"), other.origin.get("problem_sha256")
+    if all(hashes):
+        return hashes[0] == hashes[1]
+    names = "variables", "constraints", "projected", "clusters", "z_minus_one"
+    pairs = ((getattr(one, name), getattr(other, name)) for name in names)
+    return all(a == b or None in (a, b) for a, b in pairs)
+
+
+def _worth(cell: Cell) -> tuple[bool, ...]:
+    scored = cell.marginal_error is not None
+    return cell.answered, not cell.reached_limit, scored, bool(cell.marginal_pairs)
 
 
 def _combined(group: list[Record]) -> Record:
     """Of each part, the best that any record of the group has."""
-    best = max(group, key=lambda record: (record.status == "ok", record.clusters is not None))
-    cells = [pair for record in group for pair in summary.cells(record).items()]
-    ranked = sorted(cells, key=lambda pair: (pair[1].answered, pair[1].marginal_error is not None))
-    taken = [record.census for record in group if record.census]
-    census = max(taken, key=lambda each: each.status == "ok", default=None)
-    return replace(best, estimates=dict(cells) | dict(ranked), census=census)
+    if len(group) == 1:
+        return group[0]
+    newest = max(reversed(group), key=lambda record: "problem_sha256" in record.origin)
+    group = [record for record in group if _is_same_problem(record, newest)]
+    best = max(
+        group,
+        key=lambda r: (r.status == "mismatch", r.checked, r.status == "ok", r.clusters is not None),
+    )
+    cells = [pair for record in group for pair in measures.cells(record).items()]
+    ranked = sorted(cells, key=lambda pair: _worth(pair[1]))
+    censuses = [record.census for record in group if record.census]
+    census = max(
+        censuses, key=lambda c: (c.status == "ok", c.all_have_cores is not None), default=None
+    )
+    solutions = next((each.solutions for each in group if each.solutions is not None), None)
+    best = replace(best, estimates=dict(cells) | dict(ranked), census=census, solutions=solutions)
+    if any(_options(record).get("marginals") for record in group):
+        best = replace(best, run=best.run | {"options": _options(best) | {"marginals": True}})
+    if best.clusters is not None:
+        return best
+    least = max(each.clusters_at_least or 0 for each in group) or None
+    bounds = [each.clusters_at_most for each in group if each.clusters_at_most is not None]
+    return replace(best, clusters_at_least=least, clusters_at_most=min(bounds, default=None))
 
 
-def merged(records: Sequence[Record]) -> list[Record]:
-    return list(map(_combined, summary.grouped(_told_apart(records), _identity).values()))
+def merged(sources: Sequence[Sequence[Record]]) -> list[Record]:
+    """`sources` has the records of each results file."""
+    groups = defaultdict(list)
+    for study in _told_apart([study for records in sources for study in _studies(records)]):
+        for identity, record in _identities(study):
+            groups[identity].append(record)
+    return list(map(_combined, groups.values()))

@@ -1,235 +1,132 @@
-"""The pictures of a report. Each is a panel that draws itself on matplotlib axes.
+"""Which figures a set of records gives."""
 
-Counts can be far beyond a float, so log axes are linear axes that hold base-10 logarithms.
-"""
-
-import math
-import statistics
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
 
-from clustercount.reporting import summary
-from clustercount.studies.records import Cell, Record
+from clustercount.reporting import measures, scatters
+from clustercount.reporting.curves import (
+    Curve,
+    by_size,
+    curve,
+    curves_panel,
+    has_points,
+    sizes_panel,
+)
+from clustercount.reporting.measures import Measure, cells, grouped
+from clustercount.reporting.pictures import Panel
+from clustercount.studies.records import Record
 
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#882255")
-MARKERS = "osD^vP"
-GREY = "#777777"
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-LN_10 = math.log(10)
-MOST_CURVES = 6
-ENTROPY_BINS = 16
+MEANS = "Means over the satisfiable instances, with standard errors."
+SHARES = "Bars are Wilson's 68% intervals."
+DENSITIES = {"graph": "mean degree", "regular": "degree"}
 
-Measure = Callable[[Record], float | None]
+# The name of the file, the title, the measure, its axis and the caption.
+BY_SIZE: list[tuple[str, str, Measure, str, str]] = [
+    ("complexity", "Complexity", measures.complexity, "ln(clusters) / n", MEANS),
+    ("satisfiable", "Satisfiable instances", measures.satisfiable, "share satisfiable", SHARES),
+    (
+        "largest-cluster",
+        "The largest cluster",
+        measures.largest_share,
+        "share of the solutions",
+        MEANS,
+    ),
+    (
+        "no-frozen-variable",
+        "A cluster with no frozen variable",
+        measures.has_cluster_without_frozen,
+        "share with such a cluster",
+        "The satisfiable instances with a cluster in which every variable takes several values. "
+        f"This is not freezing by whitening. {SHARES}",
+    ),
+    (
+        "whitening-cores",
+        "Every cluster has a whitening core",
+        measures.all_have_cores,
+        "share with a core in every cluster",
+        f"The satisfiable instances in which whitening leaves a core in every cluster. {SHARES}",
+    ),
+]
 
 
-@dataclass(frozen=True)
-class Panel:
-    title: str
-    caption: str
-    draw: Callable[[Any], None]
+def slug(text: str) -> str:
+    """A part of a file's name that LaTeX, a shell and any file system take as it is."""
+    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[-60:] or "unnamed"
 
 
-def style(position: int) -> dict[str, Any]:
-    return {"color": COLOURS[position % len(COLOURS)], "marker": MARKERS[position % len(MARKERS)]}
+def _bp_is_sp(record: Record) -> bool:
+    bp, sp = cells(record).get("bp-1"), cells(record).get("sp")
+    if bp and sp:
+        return (bp.log_estimate, bp.sign) == (sp.log_estimate, sp.sign)
+    return bp is sp
 
 
-def decades(low: float, high: float) -> dict[float, str]:
-    """Ticks for a log axis, which holds 1: whole powers of ten, with threes between a few."""
-    from matplotlib.ticker import MaxNLocator
+def labelled_methods(records: Sequence[Record]) -> dict[str, str]:
+    """The methods to draw. On two-valued variables BP(-1) is SP, and the two are drawn once."""
+    labels = {method: measures.title(method) for method in measures.methods(records)}
+    if "sp" in labels and all(map(_bp_is_sp, records)):
+        del labels["bp-1"]
+        labels["sp"] = "SP = BP(-1)"
+    return labels
 
-    if high - low < 2.5:
-        values = (lead * 10.0**k for k in range(-3, 3) for lead in (1, 3))
-        return {math.log10(each): f"{each:g}" for each in values if low <= math.log10(each) <= high}
-    ticks = MaxNLocator(6, integer=True, min_n_ticks=1).tick_values(low, high)
-    powers = [round(tick) for tick in ticks if low <= tick <= high]
-    return {
-        k: f"{10**k:g}" if -2 <= k <= 3 else f"10{str(k).translate(SUPERSCRIPTS)}" for k in powers
+
+def _ensemble_panels(ensemble: str, records: Sequence[Record]) -> Iterator[Panel]:
+    density = DENSITIES.get(records[0].origin["family"], "density")
+
+    def panel(name: str, title: str, curves: Mapping[str, Curve], axis: str, caption: str) -> Panel:
+        names = f"{slug(ensemble)}-{name}", f"{title} ({ensemble})"
+        return curves_panel(*names, caption, curves, (density, axis))
+
+    for name, title, measure, axis, caption in BY_SIZE:
+        curves = by_size(records, measure)
+        if any(map(has_points, curves.values())):
+            yield panel(name, title, curves, axis, caption)
+
+    labels = labelled_methods(records)
+    exact = {text: curve(records, partial(measures.exactness, m)) for m, text in labels.items()}
+    if any(map(has_points, exact.values())):
+        caption = f"Of the satisfiable instances, all sizes together. {SHARES}"
+        yield panel("exact", "Exact answers", exact, "share exact", caption)
+
+    sizes = grouped(records, lambda record: record.origin["n"])
+    largest = sizes[max(sizes)]
+    predicted = {
+        labels[method]: curve(largest, partial(measures.predicted_complexity, method))
+        for method in ("sp", "bp-1")
+        if method in labels
     }
-
-
-def band_of(cell: Cell) -> str | None:
-    """The strip below the log axis for what it cannot hold."""
-    if not cell.answered:
-        return "none"
-    return {0: "0", -1: "< 0"}.get(cell.sign or 0)
-
-
-def against_truth(records: Sequence[Record], method: str, axes: Any) -> None:
-    known = [
-        each for each in records if each.clusters is not None and method in summary.cells(each)
-    ]
-    answers = [summary.cells(each)[method] for each in known]
-    logs = [math.log10(each.clusters) for each in known if each.clusters]
-    logs += [(cell.log_estimate or 0) / LN_10 for cell in answers if band_of(cell) is None]
-    low, high = min([0, *logs]), max([1, *logs])
-    step = (high - low) / 11
-    used = [name for name in ("0", "< 0", "none") if name in map(band_of, answers)]
-    rows = {name: low - step * (k + 1) for k, name in enumerate(used)}
-    columns = {"0": low - step} if any(each.clusters == 0 for each in known) else {}
-
-    def position(record: Record) -> tuple[float, float]:
-        cell = summary.cells(record)[method]
-        band = band_of(cell)
-        x = math.log10(record.clusters) if record.clusters else columns["0"]
-        return x, rows[band] if band else (cell.log_estimate or 0) / LN_10
-
-    axes.plot([low, high], [low, high], color=GREY, linewidth=1, zorder=1)
-    groups = summary.grouped(known, lambda record: summary.point(record)[:2])
-    for k, ((name, n), group) in enumerate(sorted(groups.items())):
-        repeats = Counter(map(position, group))
-        areas = [16 * times**0.5 for times in repeats.values()]
-        label = f" {name}, n = {n}" if n else f" {name}"
-        axes.scatter(
-            *zip(*repeats, strict=True), areas, alpha=0.6, linewidths=0, label=label, **style(k)
-        )
-    for axis, bands, shade in (
-        (axes.xaxis, columns, axes.axvspan),
-        (axes.yaxis, rows, axes.axhspan),
-    ):
-        ticks = decades(low, high) | {place: name for name, place in bands.items()}
-        axis.set_ticks(list(ticks), list(ticks.values()))
-        if bands:
-            shade(min(bands.values()) - step / 2, low - step / 2, color="#eeeeee", zorder=0)
-    axes.set_xlim(low - step * (len(columns) + 0.5), high + step / 2)
-    axes.set_ylim(low - step * (len(rows) + 0.5), high + step / 2)
-    axes.set(
-        xlabel="clusters",
-        ylabel="estimate" if method not in summary.TITLES else summary.title(method),
-    )
-
-
-def curve(axes: Any, records: Sequence[Record], measure: Measure, **look: Any) -> None:
-    """The mean of a measure at each density, with its standard error."""
-    points = []
-    for density, group in sorted(
-        summary.grouped(records, lambda each: each.origin["density"]).items()
-    ):
-        if values := [value for value in map(measure, group) if value is not None]:
-            error = statistics.stdev(values) / len(values) ** 0.5 if len(values) > 1 else math.nan
-            points.append((density, statistics.fmean(values), error))
-    if points:
-        axes.errorbar(*zip(*points, strict=True), capsize=2, markersize=4, linewidth=1.2, **look)
-    axes.set_xlabel("mean degree" if records[0].origin["family"] == "graph" else "density")
-
-
-def by_size(records: Sequence[Record], measure: Measure, label: str, axes: Any) -> None:
-    for k, (n, group) in enumerate(
-        sorted(summary.grouped(records, lambda r: r.origin["n"]).items())
-    ):
-        curve(axes, group, measure, label=f"n = {n}", **style(k))
-    axes.set_ylabel(label)
-    if label.startswith("share"):
-        axes.set_ylim(-0.04, 1.04)
-
-
-def complexity(record: Record) -> float | None:
-    return math.log(record.clusters) / record.origin["n"] if record.clusters else None
-
-
-def satisfiable(record: Record) -> float | None:
-    return None if record.clusters is None else record.clusters > 0
-
-
-def exactness(method: str, record: Record) -> float | None:
-    cell = summary.cells(record).get(method)
-    return summary.is_exact(record, cell) if cell and record.clusters else None
-
-
-def share_exact(records: Sequence[Record], axes: Any) -> None:
-    for k, method in enumerate(summary.methods(records)):
-        curve(
-            axes, records, partial(exactness, method), label=f" {summary.title(method)}", **style(k)
-        )
-    axes.set(ylabel="share exact", ylim=(-0.04, 1.04))
-
-
-def largest_share(record: Record) -> float | None:
-    sizes = record.census and record.census.sizes
-    return max(sizes) / sum(size * k for size, k in sizes.items()) if sizes else None
-
-
-def has_unfrozen(record: Record) -> float | None:
-    frozen = record.census and record.census.frozen_counts
-    return 0 in frozen if frozen else None
-
-
-def complexity_against_entropy(records: Sequence[Record], axes: Any) -> None:
-    n = max(record.origin["n"] for record in records)
-    histograms: dict[float, list[dict[int, int]]] = {}
-    for record in records:
-        if record.origin["n"] == n and record.census and record.census.sizes:
-            histograms.setdefault(record.origin["density"], []).append(record.census.sizes)
-    largest = max(size for group in histograms.values() for sizes in group for size in sizes)
-    # Whole doublings, so that no bin falls between two small sizes.
-    doublings = math.ceil(largest.bit_length() / ENTROPY_BINS)
-    densities = sorted(histograms)[:: math.ceil(len(histograms) / MOST_CURVES)]
-    for k, density in enumerate(densities):
-        bins: Counter[int] = Counter()
-        for sizes in histograms[density]:
-            for size, clusters in sizes.items():
-                bins[(size.bit_length() - 1) // doublings] += clusters
-        entropies = [(b + 0.5) * doublings * math.log(2) / n for b in sorted(bins)]
-        logs = [(math.log(bins[b]) - math.log(len(histograms[density]))) / n for b in sorted(bins)]
-        label = f"n = {n}, density {density:g}"
-        axes.plot(entropies, logs, label=label, markersize=3, linewidth=1.2, **style(k))
-    axes.set(xlabel="entropy: ln(size) / n", ylabel="complexity: ln(clusters of that size) / n")
-
-
-def marginal_errors(errors: dict[str, list[float]], axes: Any) -> None:
-    places = range(len(errors), 0, -1)
-    for k, (place, values) in enumerate(zip(places, errors.values(), strict=True)):
-        spread = [place + (i * 0.618 % 1 - 0.5) / 2 for i in range(len(values))]
-        axes.scatter(values, spread, 10, alpha=0.5, linewidths=0, color=style(k)["color"])
-        axes.vlines(statistics.fmean(values), place - 0.35, place + 0.35, color="black")
-    axes.set_yticks(list(places), [summary.title(method)[-24:] for method in errors])
-    axes.set_xlabel("mean absolute error of the marginals")
-
-
-def _ensemble_panels(name: str, records: Sequence[Record]) -> Iterator[Panel]:
-    over = "Mean and standard error over the satisfiable instances that finished."
-
-    def panel(title: str, caption: str, measure: Measure, label: str) -> Iterator[Panel]:
-        if any(measure(record) is not None for record in records):
-            yield Panel(f"{title} ({name})", caption, partial(by_size, records, measure, label))
-
-    yield from panel("Clusters against density", over, complexity, "ln(clusters) / n")
-    finished = "Of the instances that finished."
-    yield from panel("Satisfiable instances", finished, satisfiable, "share satisfiable")
-    if any(record.clusters for record in records):
-        yield Panel(f"Exact answers ({name})", f"{over} All sizes.", partial(share_exact, records))
-    if counted := [record for record in records if largest_share(record) is not None]:
+    if any(map(has_points, predicted.values())):
+        curves = {f"exact, n = {max(sizes)}": curve(largest, measures.complexity)} | predicted
         caption = (
-            "The mean number of clusters in each bin of sizes, per satisfiable instance, at the "
-            f"largest n and up to {MOST_CURVES} densities."
+            f"{MEANS} Message passing runs on the same instances, and lacks those where it "
+            "gives no positive number, as at a trivial fixed point."
         )
-        yield Panel(
-            f"Cluster sizes ({name})", caption, partial(complexity_against_entropy, counted)
-        )
-    yield from panel("The largest cluster", over, largest_share, "share of the solutions")
-    caption = f"Instances with a cluster that freezes no variable. {over}"
-    yield from panel("Unfrozen clusters", caption, has_unfrozen, "share of the instances")
+        yield panel("predicted", "Predicted complexity", curves, "ln(clusters) / n", caption)
+
+    if with_sizes := [each.origin["n"] for each in records if each.census and each.census.sizes]:
+        names = f"{slug(ensemble)}-sizes", f"Cluster sizes ({ensemble})"
+        yield sizes_panel(*names, sizes[max(with_sizes)])
 
 
 def panels(records: Sequence[Record]) -> Iterator[Panel]:
-    errors = {}
-    for method in summary.methods(records):
-        caption = (
-            "Points on the diagonal are exact; larger ones stand for several instances. The grey "
-            "strips hold zero, negative and missing answers."
-        )
-        title = f"{summary.title(method)} against the truth"
-        yield Panel(title, caption, partial(against_truth, records, method))
-        found = (cell.marginal_error for _, cell in summary.judged(records, method))
-        if values := [value for value in found if value is not None]:
-            errors[method] = values
-    drawn = [record for record in records if "family" in record.origin]
-    for name, group in sorted(summary.grouped(drawn, summary.ensemble).items()):
-        yield from _ensemble_panels(name, group)
-    if errors:
-        caption = (
-            "A dot for each instance, against the true cluster marginals; the bar is the mean."
-        )
-        yield Panel("Marginal errors", caption, partial(marginal_errors, errors))
+    labels = labelled_methods(records)
+    for method, label in labels.items():
+        yield scatters.against_truth(f"truth-{slug(method)}", label, records, method)
+    drawn = (record for record in records if "family" in record.origin)
+    for ensemble, group in sorted(grouped(drawn, measures.ensemble).items()):
+        yield from _ensemble_panels(ensemble, group)
+    scored = [
+        (method, cell)
+        for record in records
+        for method, cell in cells(record).items()
+        if cell.marginal_error is not None
+    ]
+    with_errors = {method for method, _ in scored}
+    with_pairs = {method for method, cell in scored if cell.marginal_pairs}
+    for method, label in labels.items():
+        if method in with_pairs:
+            name = f"marginals-{slug(method)}"
+            yield scatters.marginals_against_truth(name, label, records, method)
+    if shown := {method: label for method, label in labels.items() if method in with_errors}:
+        yield scatters.marginal_errors(records, shown)

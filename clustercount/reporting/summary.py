@@ -1,97 +1,59 @@
 """The tables that sum up a study. Every instance is counted somewhere, finished or not."""
 
+import heapq
 import math
 import statistics
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
+from functools import partial
 
-from clustercount.api.digits import digits
-from clustercount.studies.families import regenerating_command
+from clustercount.reporting import measures
+from clustercount.reporting.measures import Mean, cells, grouped, is_exact, methods, title
+from clustercount.reporting.tables import Table
+from clustercount.reporting.text import NOTHING, magnitude, share, short
+from clustercount.studies.command import regenerating_command
 from clustercount.studies.records import Cell, Record
 
-Key = TypeVar("Key", bound=Hashable)
-
-TITLES = {"z": "Z(-1)", "covers": "covers", "bp-1": "BP(-1)", "sp": "SP"}
-ROUNDING = 1e-9  # in ln(estimate): a float this close to the truth counts as exact
 MOST_WORST = 5
-NOTHING = "-"
+OUTCOMES = {
+    "timeout": "out of time",
+    "memory": "out of memory",
+    "error": "failed",
+    "mismatch": "in dispute",
+}
 
 
-@dataclass(frozen=True)
-class Table:
-    title: str
-    caption: str
-    header: Sequence[str]
-    rows: list[list[str]]
+def overview(records: Sequence[Record]) -> str:
+    """One sentence, such as "3 instances: 2 satisfiable, 1 out of time." """
+
+    def outcome(record: Record) -> str:
+        if record.clusters is None:
+            return OUTCOMES.get(record.status, record.status)
+        return "satisfiable" if record.clusters else "unsatisfiable"
+
+    kinds = Counter(map(outcome, records))
+    parts = ", ".join(f"{number:,} {kind}" for kind, number in kinds.most_common())
+    return f"{len(records):,} instance{'s' * (len(records) != 1)}: {parts}."
 
 
-def title(method: str) -> str:
-    return TITLES.get(method, method)
-
-
-def grouped(records: Iterable[Record], key: Callable[[Record], Key]) -> dict[Key, list[Record]]:
-    groups: dict[Key, list[Record]] = {}
-    for record in records:
-        groups.setdefault(key(record), []).append(record)
-    return groups
-
-
-def ensemble(record: Record) -> str:
-    """A name for the family with its parameters; "files" if there is none."""
-    options = record.run.get("options", {})
-    family = options.get("family", "files")
-    names = {"ksat": "{k}-SAT", "xorsat": "{k}-XORSAT", "graph": "{colors}-colouring"}
-    name = names[family].format(**options) if family in names else family
-    return f"planted {name}" if options.get("planted") else str(name)
-
-
-def point(record: Record) -> tuple[str, int, float]:
-    return ensemble(record), record.origin.get("n", 0), record.origin.get("density", 0)
-
-
-def cells(record: Record) -> dict[str, Cell]:
-    """The record's estimates. A plain count has one too: its Z(-1)."""
-    if record.estimates is None and record.z_minus_one is not None:
-        return {"z": Cell.exact(record.z_minus_one, 0)}
-    return record.estimates or {}
-
-
-def methods(records: Iterable[Record]) -> list[str]:
-    found = dict.fromkeys(method for record in records for method in cells(record))
-    return [*(name for name in TITLES if name in found), *(n for n in found if n not in TITLES)]
+def closing_words(records: Sequence[Record], check: bool) -> str:
+    """What a count of several instances comes to."""
+    sentences = [overview(records)]
+    if known := [each for each in records if each.clusters and each.z_minus_one is not None]:
+        exact = sum(each.clusters == each.z_minus_one for each in known)
+        sentences.append(f"Z(-1) is the number of clusters on {exact:,} of {len(known):,}.")
+    if check:
+        checked = sum(each.checked for each in records)
+        sentences.append(f"{checked:,} checked, {len(records) - checked:,} not checked.")
+    slowest = max(records, key=lambda record: record.seconds)
+    seconds = sum(record.seconds for record in records)
+    sentences.append(f"They took {seconds:.2f} s, and the slowest {slowest.seconds:.2f} s.")
+    return " ".join(sentences)
 
 
 def judged(records: Iterable[Record], method: str) -> list[tuple[Record, Cell]]:
     """The satisfiable instances with known truth on which the method was tried."""
-    return [
-        (each, cells(each)[method]) for each in records if each.clusters and method in cells(each)
-    ]
-
-
-def is_exact(record: Record, cell: Cell) -> bool:
-    if cell.count is not None:
-        return cell.count == record.clusters
-    ratio = cell.log_ratio(record.clusters)
-    return ratio is not None and abs(ratio) < ROUNDING
-
-
-def magnitude(log: float) -> str:
-    """exp(log) to three digits, however large or small."""
-    if abs(log) < math.log(1000):
-        return f"{math.exp(log):.3g}".replace("1e+03", "1000")
-    exponent, fraction = divmod(log / math.log(10), 1)
-    mantissa, carry = f"{10**fraction:.2e}".split("e")
-    return f"{mantissa}e{int(exponent) + int(carry)}"
-
-
-def short(count: int) -> str:
-    return (
-        digits(count)
-        if abs(count) < 10**12
-        else "-" * (count < 0) + magnitude(math.log(abs(count)))
-    )
+    return [(each, cell) for each in records if each.clusters and (cell := cells(each).get(method))]
 
 
 def value(cell: Cell) -> str:
@@ -101,10 +63,6 @@ def value(cell: Cell) -> str:
     if cell.log_estimate is None:
         return "0" if cell.answered else cell.status
     return "-" * (cell.sign == -1) + magnitude(cell.log_estimate)
-
-
-def share(part: int, whole: int) -> str:
-    return f"{part}/{whole} ({100 * part // whole}%)" if whole else NOTHING
 
 
 def log_ratios(pairs: list[tuple[Record, Cell]]) -> list[float]:
@@ -122,8 +80,9 @@ def quantile(ordered: list[float], level: float) -> str:
 
 
 def instances_table(records: Sequence[Record]) -> Table:
+    with_census = any(record.census for record in records)
     rows = []
-    for (name, n, density), group in sorted(grouped(records, point).items()):
+    for (name, n, density), group in sorted(grouped(records, measures.point).items()):
         found = [each.clusters for each in group if each.clusters]
         median = short(statistics.median_low(found)) if found else NOTHING
         unknown = Counter(each.status for each in group if each.clusters is None)
@@ -134,56 +93,66 @@ def instances_table(records: Sequence[Record]) -> Table:
         known = sum(each.z_minus_one is not None for each in group if each.clusters)
         where = [str(n), f"{density:g}"] if n else [NOTHING] * 2
         rows.append([name, *where, *map(str, counts), median, share(exact, known)])
-    header = "family", "n", "density", "instances", "satisfiable", "unsatisfiable"
+        if with_census:
+            rows[-1].append(str(Mean.of(map(measures.largest_share, group)).lacking))
+    header = ["family", "n", "density", "instances", "satisfiable", "unsatisfiable"]
+    header += ["timeout", "memory", "failed", "median clusters", "Z(-1) exact"]
     caption = (
-        "The last two columns are over the satisfiable instances that finished. Where many "
+        "The median and the share are over the satisfiable instances that finished. Where many "
         "reached a limit, those that finished are a biased sample."
     )
-    more = "timeout", "memory", "failed", "median clusters", "Z(-1) exact"
-    return Table("Instances", caption, (*header, *more), rows)
+    return Table("Instances", caption, header + ["no census"] * with_census, rows)
+
+
+def _method_row(records: Sequence[Record], method: str) -> list[str]:
+    pairs = [pair for pair in judged(records, method) if not pair[1].reached_limit]
+    ratios = log_ratios(pairs)
+    answered = sum(cell.answered for _, cell in pairs)
+    exact = Mean.of(map(partial(measures.exactness, method), records))
+    error = Mean.of(map(partial(measures.marginal_error, method), records))
+    return [
+        share(sum(is_exact(*pair) for pair in pairs), len(pairs)),
+        str(len(pairs) - answered),
+        str(answered - len(ratios)),
+        *(quantile(ratios, level) for level in (0.1, 0.5, 0.9)),
+        str(exact.lacking),
+        f"{error.mean:.3f}" if error.instances else NOTHING,
+        str(error.lacking) if error.instances or error.lacking else NOTHING,
+    ]
 
 
 def methods_table(records: Sequence[Record]) -> Table:
-    rows = []
-    for name, group in sorted(grouped(records, ensemble).items()):
-        for method in methods(group):
-            pairs = judged(group, method)
-            ratios = log_ratios(pairs)
-            answered = sum(cell.answered for _, cell in pairs)
-            errors = [cell.marginal_error for _, cell in pairs if cell.marginal_error is not None]
-            rows.append(
-                [
-                    name,
-                    title(method),
-                    share(sum(is_exact(*pair) for pair in pairs), len(pairs)),
-                    str(len(pairs) - answered),
-                    str(answered - len(ratios)),
-                    *(quantile(ratios, level) for level in (0.1, 0.5, 0.9)),
-                    f"{statistics.fmean(errors):.3f}" if errors else NOTHING,
-                ]
-            )
-    header = "family", "method", "exact", "no answer", "not positive", "ratio 10%", "median", "90%"
+    rows = [
+        [name, title(method), *_method_row(group, method)]
+        for name, group in sorted(grouped(records, measures.ensemble).items())
+        for method in methods(group)
+    ]
+    header = ["family", "method", "exact", "no answer", "not positive"]
+    header += ["ratio 10%", "median", "90%", "lacking", "marginal error", "marginals lacking"]
     caption = (
-        "Over the satisfiable instances whose clusters are known. Ratios are estimate / clusters, "
-        "where the estimate is positive. The marginal error is the mean absolute error in the "
-        "share of clusters where a variable can take a value."
+        "Over the satisfiable instances. Ratios are estimate / clusters, where the estimate is "
+        "positive. An instance is lacking if its count or the method did not finish."
     )
-    return Table("Methods", caption, (*header, "marginal error"), rows)
+    if any(row[-1] != NOTHING for row in rows):
+        caption += (
+            " The marginal error is the mean absolute error in the share of clusters where a "
+            "variable can take a value."
+        )
+    return Table("Methods", caption, header, rows, text_columns=(0, 1))
 
 
-def badness(pair: tuple[Record, Cell]) -> float:
-    ratio = pair[1].log_ratio(pair[0].clusters)
-    return math.inf if ratio is None else abs(ratio)
+def _furthest_first(pair: tuple[Record, Cell]) -> tuple[float, str]:
+    record, cell = pair
+    ratio = cell.log_ratio(record.clusters)
+    return -math.inf if ratio is None else -abs(ratio), str(record.file)
 
 
 def worst_table(records: Sequence[Record]) -> Table:
     rows = []
     for method in methods(records):
-        wrong = [
-            pair for pair in judged(records, method) if pair[1].answered and not is_exact(*pair)
-        ]
-        wrong.sort(key=lambda pair: (-badness(pair), str(pair[0].file)))
-        for record, cell in wrong[:MOST_WORST]:
+        answered = (pair for pair in judged(records, method) if pair[1].answered)
+        wrong = (pair for pair in answered if not is_exact(*pair))
+        for record, cell in heapq.nsmallest(MOST_WORST, wrong, key=_furthest_first):
             ratio = cell.log_ratio(record.clusters)
             figures = (
                 short(record.clusters or 0),
@@ -193,4 +162,4 @@ def worst_table(records: Sequence[Record]) -> Table:
             rows.append([title(method), str(record.file), *figures, regenerating_command(record)])
     caption = "For each method, the satisfiable instances where its answer is furthest off."
     header = "method", "instance", "clusters", "estimate", "ratio", "command"
-    return Table("Worst instances", caption, header, rows)
+    return Table("Worst instances", caption, header, rows, text_columns=(0, 1, 5))

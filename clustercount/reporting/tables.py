@@ -1,21 +1,23 @@
-"""A report as CSV or LaTeX."""
+"""A table as LaTeX, Markdown, HTML or CSV. In each, what a user has named stays plain text."""
 
 import csv
+import html
 import io
-from collections.abc import Sequence
-from typing import Any
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from clustercount.reporting import summary
-from clustercount.studies.families import regenerating_command
-from clustercount.studies.records import Record
+from clustercount.api.digits import digits
+from clustercount.reporting.text import NOTHING, printable
 
-TEXT_COLUMNS = ("file", "family", "status", "engine", "error")
-NUMBER_COLUMNS = (
-    *("n", "m", "density", "index", "seed", "variables", "constraints"),
-    *("clusters", "z_minus_one", "solutions", "clusters_at_least"),
-    *("seconds", "cpu_seconds", "peak_memory"),
-)
-CELL_COLUMNS = ("status", "log_estimate", "sign", "count", "marginal_error", "seconds")
+Value = str | int | float | None
+
+ROWS_ON_A_PAGE = 40
+POWER = re.compile(r"(?<=\d)e(-?\d+)")
+MINUS = re.compile(r"(?<!\w)-(?=\d)")
+# An underscore inside a word marks nothing.
+MARKDOWN = re.compile(r"[\\`*\[\]<>|&$~]|(?<![^\W_])_|_(?![^\W_])")
 LATEX = str.maketrans(
     {
         **{special: f"\\{special}" for special in "#$%&_{}"},
@@ -26,46 +28,109 @@ LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "≈": r"$\approx$",
+        "≤": r"$\leq$",
+        "≥": r"$\geq$",
     }
 )
 
 
-def inert(text: str | None) -> str | None:
-    """Text that a spreadsheet will not take for a formula."""
-    return f"'{text}" if text and text.lstrip()[:1] in ("=", "+", "-", "@") else text
+@dataclass(frozen=True)
+class Table:
+    title: str
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: tuple[int, ...] = (0,)  # the others hold figures
+
+    def without_empty_columns(self, empty: Sequence[str] = (NOTHING,)) -> "Table":
+        kept = [
+            column
+            for column in range(len(self.header))
+            if any(row[column] not in empty for row in self.rows)
+        ]
+        header, *rows = ([row[column] for column in kept] for row in (self.header, *self.rows))
+        text = tuple(place for place, column in enumerate(kept) if column in self.text_columns)
+        return Table(self.title, self.caption, header, rows, text)
+
+    def written(
+        self, text: Callable[[str], str], figure: Callable[[str], str]
+    ) -> Iterator[list[str]]:
+        """The header and the rows, with each cell written as its column's kind."""
+        yield list(map(text, self.header))
+        writers = [text if k in self.text_columns else figure for k in range(len(self.header))]
+        for row in self.rows:
+            yield [write(cell) for write, cell in zip(writers, row, strict=True)]
+
+    def aligned(self, left: str, right: str) -> list[str]:
+        return [left if k in self.text_columns else right for k in range(len(self.header))]
 
 
-def as_csv(records: Sequence[Record]) -> str:
-    """A row for each instance. An unknown figure is an empty cell."""
-    methods = summary.methods(records)
+def latex_text(text: str) -> str:
+    return printable(text).translate(LATEX).replace("--", "-{}-")
+
+
+def _latex_figure(text: str) -> str:
+    if text == NOTHING:
+        return "--"
+    return POWER.sub(r"${}\\times10^{\1}$", MINUS.sub("$-$", latex_text(text)))
+
+
+def as_latex(table: Table) -> str:
+    """Ready for \\input, with no package. A long table is several, so that pages can break."""
+    header, *rows = (" & ".join(row) + r" \\" for row in table.written(latex_text, _latex_figure))
+    lines = [f"% {table.title}. {table.caption}"]
+    for start in range(0, len(rows), ROWS_ON_A_PAGE):
+        lines += [rf"\begin{{tabular}}{{{''.join(table.aligned('l', 'r'))}}}", r"\hline", header]
+        lines += [r"\hline", *rows[start : start + ROWS_ON_A_PAGE], r"\hline", r"\end{tabular}", ""]
+    return "\n".join(lines) + "\n"
+
+
+def _markdown_text(text: str) -> str:
+    return MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def as_markdown(table: Table) -> str:
+    header, *rows = table.written(_markdown_text, _markdown_text)
+    lines = (f"| {' | '.join(row)} |" for row in (header, table.aligned("---", "---:"), *rows))
+    return "\n".join([f"## {table.title}", "", *lines, "", table.caption, "", ""])
+
+
+def html_text(text: str) -> str:
+    return html.escape(printable(text))
+
+
+def _html_figure(text: str) -> str:
+    return POWER.sub(r"&times;10<sup>\1</sup>", html_text(text))
+
+
+def as_html(table: Table) -> str:
+    lines = [f'<h2>{table.title}</h2>\n<p class="caption">{html_text(table.caption)}</p>']
+    if not table.rows:
+        return f"{lines[0]}\n<p>None.</p>"
+    lines.append('<div class="wide"><table>')
+    looks = table.aligned(' class="text"', "")
+    if table.header[-1] == "command":
+        looks[-1] = ' class="text command"'
+    for number, row in enumerate(table.written(html_text, _html_figure)):
+        tag = "td" if number else "th"
+        pairs = zip(looks, row, strict=True)
+        lines.append(f"<tr>{''.join(f'<{tag}{look}>{cell}</{tag}>' for look, cell in pairs)}</tr>")
+    return "\n".join([*lines, "</table></div>"])
+
+
+def _csv_cell(value: Value) -> Value:
+    if isinstance(value, str):
+        text = printable(value)
+        is_formula = text.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{text}" if is_formula else text
+    if isinstance(value, int):
+        return digits(value)
+    return None if value is None or math.isnan(value) else value
+
+
+def as_csv(rows: Iterable[Iterable[Value]]) -> str:
+    """An unknown value is an empty cell. Text that starts like a formula gets a leading '."""
     text = io.StringIO()
-    writer = csv.writer(text)
-    per_method = [inert(f"{method} {column}") for method in methods for column in CELL_COLUMNS]
-    writer.writerow([*TEXT_COLUMNS, *NUMBER_COLUMNS, *per_method, "command"])
-    for record in records:
-        line = record.as_json()
-        row: list[Any] = [inert(line.get(name)) for name in TEXT_COLUMNS]
-        row += [line.get(name) for name in NUMBER_COLUMNS]
-        cells = summary.cells(record)
-        for method in methods:
-            cell = cells[method].as_json() if method in cells else {}
-            row += [inert(cell.get("status")), *map(cell.get, CELL_COLUMNS[1:])]
-        writer.writerow([*row, regenerating_command(record)])
+    csv.writer(text).writerows(map(_csv_cell, row) for row in rows)
     return text.getvalue()
-
-
-def _latex(text: str) -> str:
-    return "".join(each if each.isprintable() else " " for each in text).translate(LATEX)
-
-
-def as_latex(tables: Sequence[summary.Table]) -> str:
-    """A tabular for each table, ready for \\input. It needs no package."""
-    lines = []
-    for table in tables:
-        header, *rows = (
-            " & ".join(map(_latex, row)) + r" \\" for row in (table.header, *table.rows)
-        )
-        columns = "".join("l" if name in ("family", "method") else "r" for name in table.header)
-        lines += [f"% {table.title}. {table.caption}", rf"\begin{{tabular}}{{{columns}}}"]
-        lines += [r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""]
-    return "\n".join(lines)

@@ -1,9 +1,6 @@
 """Random ensembles: a family, its sizes and densities, and a seed for each instance."""
 
 import hashlib
-import json
-import re
-import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from clustercount.api.load import Packed, finished
 from clustercount.errors import InputError
 from clustercount.runs import Budget, Job, Limits, Report
-from clustercount.studies.records import Record
+from clustercount.studies.resuming import Obtained
 from clustercount.studies.usercode import Function, UserFunction, portable, user_function
 
 if TYPE_CHECKING:
@@ -139,40 +136,13 @@ class Drawn:
             raise InputError(f"{family.name} must return a Problem, not {type(problem).__name__}")
         return portable(problem)
 
-    def obtain(self, budget: Budget) -> Packed:
+    def obtain(self, budget: Budget) -> Obtained:
         packed: Packed = finished(Job(f"{__name__}:draw_job", {"drawn": self}), budget.left()).value
-        return packed
+        return Obtained(packed, self.origin)
 
 
 def draw_job(report: Report, drawn: Drawn) -> Packed:
     return Packed.of(drawn.problem())
-
-
-def regenerating_command(record: Record) -> str:
-    """A shell command that prints a drawn instance, or that counts a file's again."""
-    origin, options = record.origin, record.run["options"]
-    if "family" not in origin:
-        words = [f"--{name}" for name in ("lenient", "groups") if options.get(name)]
-        words += {True: ["--project"], False: ["--no-project"], None: []}[options.get("project")]
-        words += [f"--format={options['format']}"] if options.get("format") else []
-        words += [f"--colors={options['colors']}"] if options.get("colors", 3) != 3 else []
-        words += [f"--assume={text}" for text in options.get("assume", ())]
-        file = record.file or "-"
-        if re.search(r"#\d+$", origin.get("key", "")):  # one puzzle of several
-            file = file.rpartition(":")[0] or file
-        dashes = ["--"] * file.startswith("-")
-        return shlex.join(["clustercount", record.run["command"], *words, *dashes, file])
-    if origin["family"] in BUILT_IN:
-        words = [origin["family"], "-n", origin["n"], "-m", origin["m"], "--seed", origin["seed"]]
-        words += ["-k", options["k"]] if options.get("k", 3) != 3 else []
-        words += ["--colors", options["colors"]] if options.get("colors", 3) != 3 else []
-        words += ["--planted"] * options["planted"]
-        return shlex.join(["clustercount", "generate", *map(str, words)])
-    arguments = ", ".join(
-        json.dumps(origin[name], ensure_ascii=False) for name in ("family", "n", "density", "seed")
-    )
-    code = f'import clustercount as cc; print(cc.to_dimacs(cc.regenerate({arguments})), end="")'
-    return shlex.join(["python", "-c", code])
 
 
 def regenerate(
@@ -188,4 +158,4 @@ def regenerate(
     """The instance of a sweep's line, from the line's `family`, `n`, `density` and `seed`."""
     chosen = Family.of(family, k, colors, planted)
     m = chosen.constraints(n, grid(density, "density")[0])
-    return Drawn(chosen, "", n, m, density, 0, seed).obtain(Budget(Limits())).unpack()
+    return Drawn(chosen, "", n, m, density, 0, seed).obtain(Budget(Limits())).packed.unpack()

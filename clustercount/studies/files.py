@@ -1,20 +1,22 @@
 """Studies of files and folders."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import IO, Any, cast
 
 from clustercount.api.count import Counting
 from clustercount.api.folders import expand
-from clustercount.api.load import Input, Packed, Reading, is_stream, load, open_input
+from clustercount.api.load import Input, Packed, Reading, finished, is_stream, load, open_input
 from clustercount.api.output import PathName
 from clustercount.errors import InputError
-from clustercount.runs import Budget, Limits
+from clustercount.runs import Budget, Job, Limits, Report
 from clustercount.runs.supervise import announce
 from clustercount.studies.records import Record
 from clustercount.studies.results import ResultsFile
+from clustercount.studies.resuming import Obtained
 from clustercount.studies.study import SEVERAL, Listener, Study, carry_out
 
 DEFAULT_READING = {
@@ -27,19 +29,67 @@ DEFAULT_READING = {
 }
 
 
+class Hashed:
+    """An open file that hashes what is read from it, which an edit meanwhile cannot falsify."""
+
+    def __init__(self, source: Input, file: IO[bytes]) -> None:
+        import hashlib
+
+        self.name = "standard input" if source.name == "-" else source.name
+        self.file = file
+        self.digest = hashlib.sha256()
+
+    def read(self, size: int = -1) -> bytes:
+        chunk = self.file.read(size)
+        self.digest.update(chunk)
+        return chunk
+
+
+def hashed_problems(source: Input, reading: Reading, key: str) -> Iterator[Obtained]:
+    """Each instance of a file, with the hashes of the file and of the problem."""
+    from clustercount.api.read import read_all
+    from clustercount.problem import Xor
+    from clustercount.studies import fingerprint
+
+    try:
+        file = open(source.name, "rb") if source.content is None else io.BytesIO(source.content)  # noqa: SIM115
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", source.name) from error
+    with file:
+        hashed = Hashed(source, file)
+        for problem in read_all(cast(IO[bytes], hashed), **reading):
+            origin = {"key": key, "sha256": hashed.digest.hexdigest()}
+            origin["problem_sha256"] = fingerprint.of_problem(problem)
+            is_dimacs = all(isinstance(each, Xor) for each in problem.constraints)
+            yield Obtained(Packed.of(problem), origin, is_dimacs)
+
+
+def first_job(report: Report, source: Input, reading: Reading, key: str) -> Obtained:
+    report("progress", "reading")
+    problems = hashed_problems(source, reading, key)
+    first = next(problems)
+    followed = next(problems, None) is not None
+    return replace(first, packed=replace(first.packed, followed=followed))
+
+
 @dataclass
 class File:
     name: str
     reading: Reading
-    origin: dict[str, Any] = field(default_factory=dict)
+    origin: dict[str, Any] = field(default_factory=dict)  # empty without a results file
     opened: Input | None = None
 
     def open(self, limits: Limits) -> Input:
         self.opened = self.opened or open_input(self.name, limits)
         return self.opened
 
-    def obtain(self, budget: Budget) -> Packed:
-        return load(self.open(budget.left()), self.reading, budget.left())
+    def obtain(self, budget: Budget) -> Obtained:
+        source = self.open(budget.left())
+        if not self.origin:
+            return Obtained(load(source, self.reading, budget.left()))
+        arguments = {"source": source, "reading": dict(self.reading), "key": self.origin["key"]}
+        obtained: Obtained = finished(Job(f"{__name__}:first_job", arguments), budget.left()).value
+        return obtained
 
     def identify(self, results: str, limits: Limits) -> None:
         """A file goes by its path from the results file, which no change of folder disturbs."""
@@ -65,19 +115,20 @@ class Ready:
     packed: Packed | InputError
     origin: dict[str, Any] = field(default_factory=dict)
 
-    def obtain(self, budget: Budget) -> Packed:
+    def obtain(self, budget: Budget) -> Obtained:
         if isinstance(self.packed, InputError):
             raise self.packed
-        return self.packed
+        return Obtained(self.packed, self.origin)
 
 
 def instances_within(file: File) -> Iterator[Ready]:
-    """The puzzles of a Sudoku file. They are cheap to read, so no worker is needed."""
+    """The puzzles or graphs of a list. They are cheap to read, so no worker is needed."""
     assert file.opened
     try:
-        for number, problem in enumerate(file.opened.problems(file.reading), 1):
-            origin = file.origin and file.origin | {"key": f"{file.origin['key']}#{number}"}
-            yield Ready(problem.source, Packed.of(problem), origin)
+        found = hashed_problems(file.opened, file.reading, file.origin.get("key", ""))
+        for number, each in enumerate(found, 1):
+            origin = file.origin and each.origin | {"key": f"{each.origin['key']}#{number}"}
+            yield Ready(each.packed.unpack().source, each.packed, origin)
     except InputError as error:
         yield Ready(file.name, error, file.origin)
 

@@ -2,30 +2,33 @@
 
 import math
 import pickle
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 from clustercount.api import marginals as exact
-from clustercount.api.clusters import clusters
+from clustercount.api.clusters import Census, clusters
 from clustercount.api.estimate import Estimate, estimate_packed
 from clustercount.api.load import Packed, finished
 from clustercount.errors import InputError, LimitReached, WorkerError
 from clustercount.problem import Problem
 from clustercount.runs import Budget, Job, Limits, Report
 from clustercount.runs.supervise import get_ready
+from clustercount.studies import resuming
 from clustercount.studies.records import Cell, Histograms, Record
 from clustercount.studies.usercode import Function, UserFunction, user_function
 
 METHODS = ("z", "covers", "bp-1", "sp")
 # Covers can take far longer than clusters, and must not hold up someone who did not ask for them.
 UNASKED_COVERS_SECONDS = 20
-LIMIT_STATUSES = ("timeout", "memory")
+MOST_WHITENED = 10_000  # clusters of one instance
 
 Estimators = Function | Iterable[Function] | Mapping[str, Function]
 Marginals = Mapping[Any, Mapping[frozenset[Any], Any]]
+Found = Marginals | str  # or why there are none, as a cell's `marginal_status`
+NOT_GIVEN = "not-given"
 
 
 def estimator_job(report: Report, estimator: UserFunction, problem: bytes, seed: int) -> Estimate:
@@ -62,18 +65,35 @@ def _checked(given: Marginals, problem: Problem) -> Marginals:
     return found
 
 
-def marginal_error(problem: Problem, truth: Marginals, estimated: Marginals) -> float | None:
-    """The mean absolute error in the share of clusters where a variable can take a value."""
+def marginal_pairs(
+    problem: Problem, truth: Marginals, estimated: Marginals
+) -> list[tuple[float, float]]:
+    """For each variable and value: the true and the estimated share of clusters that allow it."""
 
-    def share(marginals: Marginals, name: Any, value: Any) -> Any:
-        return sum(chance for values, chance in marginals.get(name, {}).items() if value in values)
+    def share(marginals: Marginals, name: Any, value: Any) -> float:
+        own = marginals.get(name, {})
+        return float(sum(chance for values, chance in own.items() if value in values))
 
-    errors = [
-        abs(float(share(truth, name, value) - share(estimated, name, value)))
+    return [
+        (share(truth, name, value), share(estimated, name, value))
         for name in truth
         for value in problem.domains[problem.index_of(name)]
     ]
-    return math.fsum(errors) / len(errors) if errors else None
+
+
+def scored(cell: Cell, problem: Problem, truth: Callable[[], Found], estimated: Found) -> Cell:
+    """The cell with the error of its marginals, or with the reason why that is unknown."""
+    if isinstance(estimated, str):
+        return replace(cell, marginal_status=estimated)
+    if isinstance(true := truth(), str):
+        return replace(cell, marginal_status=true)
+    pairs = marginal_pairs(problem, true, estimated)
+    rounded = Counter((round(x, 2), round(y, 2)) for x, y in pairs)
+    return replace(
+        cell,
+        marginal_error=math.fsum(abs(x - y) for x, y in pairs) / len(pairs),
+        marginal_pairs=[(*pair, times) for pair, times in sorted(rounded.items())],
+    )
 
 
 def applies(method: str, problem: Problem) -> bool:
@@ -86,23 +106,43 @@ def applies(method: str, problem: Problem) -> bool:
     return method == "bp-1" or problem.is_graph or problem.sizes.max(initial=0) <= 2
 
 
-def exact_marginals(problem: Problem, method: str, limits: Limits) -> Marginals | None:
-    """None if they cannot be had: that leaves an error unmeasured, and costs no estimate."""
-    with suppress(InputError, LimitReached, WorkerError):
-        return exact.marginals(problem, method, **asdict(limits)).marginals
-    return None
+def exact_marginals(problem: Problem, method: str, limits: Limits, seed: int) -> Found:
+    try:
+        return exact.marginals(problem, method, seed=seed, **asdict(limits)).marginals or NOT_GIVEN
+    except LimitReached as reached:
+        return reached.limit
+    except (InputError, WorkerError):
+        return "error"
+
+
+def all_have_cores(census: Census, budget: Budget) -> bool | None:
+    """None unless the problem is a plain CNF, and its largest clusters give the answer."""
+    if not census.problem or not census.problem.is_cnf or census.projected:
+        return None
+    if 0 in (census.frozen_counts or ()):  # the variables of a core are frozen
+        return False
+    for rank, cluster in enumerate(census):
+        if budget.left().timeout == 0:
+            raise LimitReached("timeout", replace(census, status="timeout"))
+        if rank == MOST_WHITENED:
+            return None
+        if not cluster.core:
+            return False
+    return True
 
 
 def take_census(problem: Problem, record: Record, limits: Limits) -> Histograms:
     if record.clusters == 0:
         return Histograms("ok", {}, {})
+    budget = Budget(limits)
     try:
         census = clusters(problem, 0, **asdict(limits))
+        cored = all_have_cores(census, budget)
     except LimitReached as reached:
-        census = reached.partial
+        census, cored = reached.partial, None
     except (InputError, WorkerError):
         return Histograms("error")
-    return Histograms(census.status, census.sizes, census.frozen_counts)
+    return Histograms(census.status, census.sizes, census.frozen_counts, cored)
 
 
 def _cell(estimate: Estimate, seconds: float) -> Cell:
@@ -165,32 +205,34 @@ class Comparison:
     def extend(
         self, packed: Packed, record: Record, limits: Limits, earlier: Record | None
     ) -> Record:
-        """Fill the cells. Those of an earlier run are kept, unless they reached a limit."""
+        """Fill the cells. Those of an earlier run are kept, unless a limit left them short."""
         problem = packed.unpack()
-        truth = cache(partial(exact_marginals, problem, "clusters", limits))
-        scored = self.marginals and bool(record.clusters)
-        recounted = earlier is None or earlier.status != "ok"
-        kept = (earlier and earlier.estimates) or {}
+        truth = cache(partial(exact_marginals, problem, "clusters", limits, self.seed))
+        is_scored = self.marginals and bool(record.clusters)
+        kept = resuming.finished_cells(earlier) if earlier else {}
         methods: list[str | UserFunction] = [
             m for m in self.methods if self.asked or applies(m, problem)
         ]
-        cells = {}
+        cells: dict[str, Cell] = {}
         for method in (*methods, *self.estimators):
             name = method if isinstance(method, str) else method.name
-            if name in kept and kept[name].status not in LIMIT_STATUSES and not recounted:
+            if name in kept:
                 cells[name] = kept[name]
+                continue
+            if name == "sp" and "bp-1" in cells and problem.is_cnf:  # they are the same equations
+                cells[name] = cells["bp-1"]
                 continue
             get_ready(__name__)
             budget = Budget(limits)
             try:
-                cell, marginals = self.answer(method, packed, record, scored, budget)
+                cell, marginals = self.answer(method, packed, record, is_scored, budget)
             except LimitReached as reached:
-                cell, marginals = Cell(reached.limit, seconds=budget.seconds), None
+                cell, marginals = Cell(reached.limit, seconds=budget.seconds), reached.limit
             except (InputError, WorkerError) as error:
-                cell, marginals = Cell("error", seconds=budget.seconds, error=error.cause), None
-            if scored and marginals and (true := truth()):
-                cell = replace(cell, marginal_error=marginal_error(problem, true, marginals))
-            cells[name] = cell
+                cell, marginals = Cell("error", seconds=budget.seconds, error=error.cause), "error"
+            cells[name] = (
+                scored(cell, problem, truth, marginals or NOT_GIVEN) if is_scored else cell
+            )
         histograms = earlier.census if earlier else None
         if self.census and (histograms is None or histograms.status != "ok"):
             histograms = take_census(problem, record, limits)
@@ -201,9 +243,9 @@ class Comparison:
         method: str | UserFunction,
         packed: Packed,
         record: Record,
-        scored: bool,
+        is_scored: bool,
         budget: Budget,
-    ) -> tuple[Cell, Marginals | None]:
+    ) -> tuple[Cell, Found | None]:
         if isinstance(method, UserFunction):
             arguments = {"estimator": method, "problem": packed.content, "seed": self.seed}
             estimate = finished(Job(f"{__name__}:estimator_job", arguments), budget.limits).value
@@ -212,17 +254,22 @@ class Comparison:
             limits = budget.limits
             if not self.asked and limits.timeout is None:
                 limits = Limits(UNASKED_COVERS_SECONDS, limits.memory)
-            found = exact.marginals(packed.unpack(), "covers", **asdict(limits))
+            found = exact.marginals(packed.unpack(), "covers", seed=self.seed, **asdict(limits))
             assert found.covers is not None
             return Cell.exact(found.covers, budget.seconds), found.marginals
         if method == "z":
             if record.z_minus_one is None:
-                return Cell(record.status, seconds=record.seconds), None
+                return Cell(record.status, seconds=record.seconds), record.status
             marginals = None
-            if scored and record.z_minus_one:
-                marginals = exact_marginals(packed.unpack(), "z", budget.limits)
+            if is_scored and record.z_minus_one:
+                marginals = exact_marginals(packed.unpack(), "z", budget.limits, self.seed)
             return Cell.exact(record.z_minus_one, record.seconds), marginals
         # An estimator that is being judged must not be handed the truth on small components.
-        options = {"method": method, "marginals": scored, "seed": self.seed, "exact_parts": False}
+        options = {
+            "method": method,
+            "marginals": is_scored,
+            "seed": self.seed,
+            "exact_parts": False,
+        }
         estimate = estimate_packed(packed, budget, **options)
         return _cell(estimate, estimate.seconds), estimate.marginals

@@ -9,7 +9,9 @@ from clustercount.api.figures import FIGURES, Count
 
 SCHEMA = 1
 # Where an instance came from: a file, or a family with its parameters.
-ORIGIN = ("key", "sha256", "family", "n", "m", "density", "index", "seed")
+ORIGIN = ("key", "sha256", "problem_sha256", "family", "n", "m", "density", "index", "seed")
+RUN = ("version", "command", "options", "limits", "cpu_seconds", "peak_memory")
+LIMITS = ("timeout", "memory")
 
 
 def _count(text: str | None) -> int | None:
@@ -28,6 +30,10 @@ class Cell:
     count: int | None = None  # the whole number, from a method that counts exactly
     marginal_error: float | None = None
     error: str | None = None
+    # Why there is no marginal error where one was asked for: a limit, "error" or "not-given".
+    marginal_status: str | None = None
+    # How many marginals have each true and estimated value, to two decimals.
+    marginal_pairs: list[tuple[float, float, int]] | None = field(default=None, repr=False)
 
     @classmethod
     def exact(cls, count: int, seconds: float) -> "Cell":
@@ -37,6 +43,10 @@ class Cell:
     @property
     def answered(self) -> bool:
         return self.sign == 0 or self.log_estimate is not None
+
+    @property
+    def reached_limit(self) -> bool:
+        return self.status in LIMITS
 
     def log_ratio(self, clusters: int | None) -> float | None:
         """ln(estimate / clusters), where both are known and positive."""
@@ -48,6 +58,8 @@ class Cell:
         extras = {
             "count": optional_digits(self.count),
             "marginal_error": self.marginal_error,
+            "marginal_status": self.marginal_status,
+            "marginal_pairs": self.marginal_pairs,
             "error": self.error,
         }
         return {
@@ -61,9 +73,19 @@ class Cell:
 
     @classmethod
     def from_json(cls, line: dict[str, Any]) -> "Cell":
-        known = {each.name: line[each.name] for each in fields(cls) if each.name in line}
-        known["count"] = _count(line.get("count"))
-        return cls(**known)
+        pairs = line.get("marginal_pairs")
+        return cls(
+            line["status"],
+            line["log_estimate"],
+            line["sign"],
+            line["sweeps"],
+            line["seconds"],
+            _count(line.get("count")),
+            line.get("marginal_error"),
+            line.get("error"),
+            line.get("marginal_status"),
+            pairs and [(true, estimated, times) for true, estimated, times in pairs],
+        )
 
 
 @dataclass(frozen=True)
@@ -73,6 +95,7 @@ class Histograms:
     status: str
     sizes: dict[int, int] | None = None
     frozen_counts: dict[int, int] | None = None
+    all_have_cores: bool | None = None  # does whitening leave a core in every cluster of a CNF?
 
     def as_json(self) -> dict[str, Any]:
         line: dict[str, Any] = {"census": self.status, "sizes": None, "frozen_counts": None}
@@ -82,6 +105,8 @@ class Histograms:
         if self.frozen_counts is not None:
             pairs = sorted(self.frozen_counts.items())
             line["frozen_counts"] = [{"frozen": f, "clusters": digits(k)} for f, k in pairs]
+        if self.all_have_cores is not None:
+            line["all_have_cores"] = self.all_have_cores
         return line
 
     @classmethod
@@ -91,13 +116,15 @@ class Histograms:
             sizes = {from_digits(row["size"]): from_digits(row["clusters"]) for row in sizes}
         if frozen is not None:
             frozen = {int(row["frozen"]): from_digits(row["clusters"]) for row in frozen}
-        return cls(line["census"], sizes, frozen)
+        return cls(line["census"], sizes, frozen, line.get("all_have_cores"))
 
 
 @dataclass(frozen=True, repr=False)
 class Record(Count):
     """A `Count`, with what a study adds to it."""
 
+    clusters_at_most: int | None = None
+    checked_by: str | None = None
     error: str | None = None
     error_kind: str | None = None  # "input" or "worker"
     estimates: dict[str, Cell] | None = None
@@ -109,6 +136,29 @@ class Record(Count):
     @classmethod
     def of(cls, count: Count, **more: Any) -> "Record":
         return cls(**{each.name: getattr(count, each.name) for each in fields(Count)} | more)
+
+    @property
+    def place_in_file(self) -> int | None:
+        """Which of a file's several instances this is, from 1."""
+        _, mark, number = self.origin.get("key", "").rpartition("#")
+        is_within = mark and number.isdecimal() and not str(self.file).endswith(mark + number)
+        return int(number) if is_within else None
+
+    def lacks_marginal_error(self, method: str) -> bool:
+        """Was this method's marginal error asked for, and left unmeasured by a limit or fault?"""
+        cells = self.estimates or {}
+        cell = cells[method]
+        asked = self.clusters and self.run.get("options", {}).get("marginals")
+        if not asked or cell.marginal_error is not None:
+            return False
+        if cell.reached_limit or cell.marginal_status:
+            return cell.marginal_status != "not-given"
+        # Version 0.1.0 did not store why, so it counts as lacking unless it is clear that the
+        # method gave no marginals.
+        if method == "z":
+            return cell.sign != 0
+        had_truth = any(each.marginal_error is not None for each in cells.values())
+        return not had_truth and cell.status in ("exact", "converged", "trivial")
 
     def as_json(self) -> dict[str, Any]:
         line = super().as_json()
@@ -126,12 +176,13 @@ class Record(Count):
     def from_json(cls, line: dict[str, Any]) -> "Record":
         """Raises KeyError, TypeError or ValueError for what is not a line of ours."""
         plain = ("file", "status", "variables", "constraints", "projected", "engine", "seconds")
-        run = ("version", "command", "options", "limits", "cpu_seconds", "peak_memory")
         cells = line.get("estimates")
         values: dict[str, Any] = {name: line[name] for name in (*plain, "checked")}
         values |= {name: _count(line[name]) for name in (*FIGURES, "clusters_at_least")}
         return cls(
             **values,
+            clusters_at_most=_count(line.get("clusters_at_most")),
+            checked_by=line.get("checked_by"),
             disputed={
                 name: [(engine, from_digits(value)) for engine, value in claims]
                 for name, claims in dict(line.get("disputed", {})).items()
@@ -142,5 +193,5 @@ class Record(Count):
             estimates=cells and {name: Cell.from_json(cell) for name, cell in dict(cells).items()},
             census=Histograms.from_json(line) if "census" in line else None,
             origin={name: line[name] for name in ORIGIN if name in line} | {"key": line["key"]},
-            run={name: line[name] for name in run},
+            run={name: line[name] for name in RUN},
         )

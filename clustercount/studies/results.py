@@ -25,7 +25,7 @@ def _parse(text: bytes, name: str, number: int) -> Record:
         if line["schema"] > SCHEMA:
             cause = f"has schema {line['schema']}, and this version reads up to {SCHEMA}: upgrade"
             raise InputError(cause, name, number)
-        return Record.from_json(line)
+        return Record.from_json(line | {"options": dict(line["options"])})
     except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         raise InputError("is not a line of a clustercount results file", name, number) from None
 
@@ -42,13 +42,36 @@ def _is_torn(text: bytes) -> bool:
 def _scan(file: BinaryIO, name: str) -> tuple[list[tuple[Record, bytes]], int]:
     """Each whole line with its record, and the number of bytes that are sound."""
     found, sound = [], 0
+    options: dict[str, Any] = {}
     for number, text in enumerate(file, 1):
         if _is_torn(text):
             break
         if text.strip():
-            found.append((_parse(text, name, number), text.rstrip() + b"\n"))
+            record = _parse(text, name, number)
+            if record.run["options"] != options:
+                options = record.run["options"]
+            record.run["options"] = options  # one object for all the lines of a study
+            found.append((record, text.rstrip() + b"\n"))
         sound += len(text)
     return found, sound
+
+
+def _difference(held: dict[str, Any], wanted: dict[str, Any]) -> str | None:
+    """An option that a line lacks came in a later version, and was then unset."""
+    for name, ours in (dict.fromkeys(held) | wanted).items():
+        if held.get(name) == ours or (name not in held and not ours):
+            continue
+        theirs = held.get(name)
+        if name == "family_sha256":
+            return f"{wanted['family']} is not known to be the same function"
+        if name == "estimators":
+            hashes = dict(theirs or {})
+            if hashes.keys() == wanted[name].keys():
+                changed = next(each for each in hashes if hashes[each] != wanted[name][each])
+                return f"{changed} is not known to be the same function"
+            theirs, ours = list(hashes), list(wanted[name])
+        return f"{name} is {json.dumps(theirs)} there and {json.dumps(ours)} here"
+    return None
 
 
 def read_results(path: PathName) -> list[Record]:
@@ -59,7 +82,9 @@ def read_results(path: PathName) -> list[Record]:
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", os.fspath(path)) from error
     # Files may have been joined with cat, so a key is unique only within its study.
-    latest = {repr((each.origin["key"], each.run["options"])): each for each, _ in found}
+    studies = {id(each.run["options"]): each.run["options"] for each, _ in found}
+    texts = {study: repr(options) for study, options in studies.items()}
+    latest = {(each.origin["key"], texts[id(each.run["options"])]): each for each, _ in found}
     return list(latest.values())
 
 
@@ -92,13 +117,9 @@ class ResultsFile:
         wanted = {"command": command, **json.loads(json.dumps(options))}
         for record, _ in found:
             held = {"command": record.run["command"], **record.run["options"]}
-            if held != wanted:
-                name = next(name for name in wanted | held if held.get(name) != wanted.get(name))
-                raise InputError(
-                    f"holds another study ({name} is {json.dumps(held.get(name))} there and "
-                    f"{json.dumps(wanted.get(name))} here); name another results file",
-                    self.name,
-                )
+            if held != wanted and (difference := _difference(held, wanted)):
+                cause = f"holds another study ({difference}); name another results file"
+                raise InputError(cause, self.name)
         self.records = {record.origin["key"]: record for record, _ in found}
         self._lines = {record.origin["key"]: text for record, text in found}
         self._untidy = len(self._lines) < len(found)

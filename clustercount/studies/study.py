@@ -16,8 +16,10 @@ from clustercount.runs.machine import safe_memory, usable_cores
 from clustercount.runs.many import run_each
 from clustercount.runs.pool import reserving
 from clustercount.runs.supervise import announce, get_ready
+from clustercount.studies import resuming
 from clustercount.studies.records import Record
 from clustercount.studies.results import ResultsFile
+from clustercount.studies.resuming import Obtained
 
 SEVERAL = "several"  # the status that says a file must be taken apart into its instances
 
@@ -33,7 +35,7 @@ class Instance(Protocol):
     @property
     def origin(self) -> dict[str, Any]: ...
 
-    def obtain(self, budget: Budget) -> Packed: ...
+    def obtain(self, budget: Budget) -> Obtained: ...
 
 
 # An instance with its position, and its record from an earlier run.
@@ -67,29 +69,29 @@ class Study:
         )
 
     def settles(self, record: Record) -> bool:
-        """Would another try under our limits tell nothing new?"""
-        limits, before = Limits(self.timeout, self.memory), record.run["limits"]
-        statuses = {record.status, record.census and record.census.status}
-        statuses |= {cell.status for cell in (record.estimates or {}).values()}
-        if before["timeout"] is None:  # then only a method's own default can have run out
-            longer = limits.timeout is not None
-        else:
-            longer = limits.timeout is None or limits.timeout > before["timeout"]
-        return not (
-            record.status == "error"
-            or ("timeout" in statuses and longer)
-            or ("memory" in statuses and limits.memory > before["memory"])
-        )
+        return resuming.is_settled(record, Limits(self.timeout, self.memory))
 
 
 def _figures(study: Study, instance: Instance, earlier: Record | None, budget: Budget) -> Record:
     try:
         with stopping_with(Count(instance.name), budget):
-            packed = instance.obtain(budget)
+            obtained = instance.obtain(budget)
     except LimitReached as reached:
         return Record.of(reached.partial)
-    if packed.followed:
+    if obtained.packed.followed:
         return Record(instance.name, SEVERAL)
+    if earlier and not resuming.is_of_problem(earlier, obtained):
+        earlier = None
+    if earlier and study.settles(earlier):
+        return replace(earlier, file=instance.name)
+    return replace(
+        _counted(study, instance, obtained.packed, earlier, budget), origin=obtained.origin
+    )
+
+
+def _counted(
+    study: Study, instance: Instance, packed: Packed, earlier: Record | None, budget: Budget
+) -> Record:
     if earlier and earlier.status == "ok":
         record = Record.of(earlier, file=instance.name)
     else:
@@ -120,6 +122,8 @@ def measure(study: Study, task: Task) -> Record:
         kind = "input" if isinstance(error, InputError) else "worker"
         failed = Count(instance.name, "error", seconds=budget.seconds)
         record = Record.of(failed, error=str(error), error_kind=kind)
+    if record.run:  # the earlier one, which holds
+        return record
     run = {
         "version": __version__,
         "command": study.command,
@@ -128,7 +132,7 @@ def measure(study: Study, task: Task) -> Record:
         "cpu_seconds": round(budget.cpu_seconds, 4),
         "peak_memory": budget.peak_memory,
     }
-    return replace(record, origin=instance.origin, run=run)
+    return replace(record, origin=record.origin or instance.origin, run=run)
 
 
 def measure_remotely(study: Study, task: Task, memory: int) -> Record:
@@ -168,14 +172,15 @@ def carry_out(
     def tasks() -> Iterator[Task]:
         for position, instance in enumerate(instances):
             earlier = stored(instance, results)
-            if earlier and study.settles(earlier):
+            if earlier and resuming.is_current(earlier) and study.settles(earlier):
                 announce("skipped", 1)
                 place(position, replace(earlier, file=instance.name))
             else:
                 yield position, instance, earlier
 
     def done(task: Task, record: Record) -> None:
-        if results and record.status not in (SEVERAL, "interrupted"):
+        is_whole = record.status not in (SEVERAL, "interrupted")
+        if results and is_whole and resuming.replaces(record, task[2]):
             results.append(record)
         announce("done", 1)
         place(task[0], record)

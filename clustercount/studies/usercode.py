@@ -1,11 +1,13 @@
 """Users' own functions: estimators, families and claims. They run in workers only."""
 
+import hashlib
 import os
 import pickle
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from importlib import import_module, invalidate_caches
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from importlib import import_module
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -15,46 +17,37 @@ from clustercount.runs import Job, Limits, Report
 
 if TYPE_CHECKING:
     from clustercount.problem import Problem
+    from clustercount.studies.sources import Sources
 
 Function = str | Callable[..., Any]
-
-# In a worker: for each user's module, the folder and the hash that it was imported with.
-_imported: dict[str, tuple[str, str | None]] = {}
 
 
 @dataclass(frozen=True)
 class UserFunction:
-    """Either "MODULE:FUNCTION", found from `folder`, or a pickled function."""
+    """A function that is found from `folder` by its module and attribute, or is pickled."""
 
     name: str
     folder: str
-    pickled: bytes | None = None
-    sha256: str | None = None  # of the code, so that results of two versions are never mixed
-    file: str | None = None
+    module: str
+    attribute: str = ""
+    pickled: bytes | None = field(default=None, repr=False)
+    sources: "Sources | None" = field(default=None, repr=False)
+    sha256: str | None = None  # of all that decides what it computes
 
-    def _module(self) -> Any:
-        module, folder = self.name.rpartition(":")[0], self.folder
-        if module.endswith(".py") or "/" in module:
-            folder, module = os.path.split(os.path.join(folder, module.removesuffix(".py")))
-        sys.path[:0] = [folder, os.getcwd()]
-        version = folder, self.sha256
-        # A worker outlives an edit of the file, and a change of folder.
-        if _imported.get(module, version) != version or self.sha256 is None:
-            if module in _imported:
-                del sys.modules[module]
-            invalidate_caches()
-        is_users = module in _imported or module not in sys.modules
-        _imported.pop(module, None)
-        sys.dont_write_bytecode = True
-        found = import_module(module)
-        if is_users:
-            _imported[module] = version
-        return found
+    @property
+    def files(self) -> list[str]:
+        return [source.path for source in (self.sources or {}).values()]
 
-    def load(self) -> Any:
+    @cached_property
+    def loaded(self) -> Any:
+        from clustercount.studies.sources import importer
+
+        if not self.pickled:
+            sys.path[:0] = [self.folder, os.getcwd()]
+        importer.serve(self.sources, self.module.partition(".")[0])
         if self.pickled:
             return pickle.loads(self.pickled)
-        return attrgetter(self.name.rpartition(":")[2])(self._module())
+        return attrgetter(self.attribute)(import_module(self.module))
 
     def call(self, seed: int, *arguments: Any) -> Any:
         """Call it with the global random generators seeded, so that a rerun gives the same."""
@@ -62,56 +55,64 @@ class UserFunction:
 
         import numpy as np
 
-        function = self.load()
+        function = self.loaded
         random.seed(seed)
         np.random.seed(seed % 2**32)
         return function(*arguments)
 
 
-def _sha256(content: bytes) -> str:
-    import hashlib
+def inspect_job(report: Report, function: UserFunction, imports: set[str]) -> "Sources":
+    from clustercount.studies.sources import importer
 
-    return hashlib.sha256(content).hexdigest()
-
-
-def inspect_job(report: Report, function: UserFunction) -> UserFunction:
     try:
-        loaded = function.load()
+        loaded = function.loaded
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {function.name}: {type(error).__name__}: {error}") from None
     if not callable(loaded):
         raise InputError(f"{function.name} is not a function")
-    path = getattr(function._module(), "__file__", None)
-    with open(path or os.devnull, "rb") as file:
-        return replace(function, sha256=_sha256(file.read()), file=path)
+    return importer.copy(imports if function.pickled else [function.module])
+
+
+def _inspected(function: UserFunction, identity: str, imports: set[str]) -> UserFunction:
+    job = Job(f"{__name__}:inspect_job", {"function": function, "imports": imports})
+    sources: Sources = finished(job, Limits()).value
+    hashes = {module: source.sha256 for module, source in sources.items()}
+    if function.name == identity and list(hashes) == [function.module]:
+        sha256 = hashes[function.module]  # the name says which function of the file it is
+    else:
+        sha256 = hashlib.sha256(repr((identity, hashes)).encode()).hexdigest()
+    return replace(function, sources=sources, sha256=sha256)
+
+
+def _named(text: str, name: str | None) -> UserFunction:
+    module, _, attribute = text.rpartition(":")
+    if not module or not attribute:
+        raise InputError(f"expected MODULE:FUNCTION, such as mine:estimate, not {text!r}")
+    folder = os.getcwd()
+    if module.endswith(".py") or "/" in module:
+        folder, module = os.path.split(os.path.join(folder, module.removesuffix(".py")))
+    return _inspected(UserFunction(name or text, folder, module, attribute), text, set())
+
+
+def _pickled(function: Callable[..., Any], name: str | None) -> UserFunction:
+    import cloudpickle
+
+    from clustercount.studies import fingerprint
+
+    name = name or getattr(function, "__name__", type(function).__name__)
+    try:
+        pickled = cloudpickle.dumps(function)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(f"{name} cannot be sent to a worker process: {error}") from error
+    inner = function.func if isinstance(function, partial) else function
+    module = getattr(inner, "__module__", None) or ""
+    found = UserFunction(str(name), os.getcwd(), module, pickled=pickled)
+    return _inspected(found, *fingerprint.of_function(function))
 
 
 def user_function(function: Function, name: str | None = None) -> UserFunction:
     """Find a function now, so that a slip in its name is refused before any work."""
-    if callable(function):
-        import cloudpickle
-
-        name = name or getattr(function, "__name__", type(function).__name__)
-        try:
-            return UserFunction(
-                str(name), os.getcwd(), cloudpickle.dumps(function), _code(function)
-            )
-        except (pickle.PicklingError, TypeError) as error:
-            raise InputError(f"{name} cannot be sent to a worker process: {error}") from error
-    if not all(function.rpartition(":")):
-        raise InputError(f"expected MODULE:FUNCTION, such as mine:estimate, not {function!r}")
-    job = Job(f"{__name__}:inspect_job", {"function": UserFunction(function, os.getcwd())})
-    found: UserFunction = finished(job, Limits()).value
-    return found
-
-
-def _code(function: Callable[..., Any]) -> str | None:
-    import inspect
-
-    try:
-        return _sha256(inspect.getsource(function).encode())
-    except (OSError, TypeError):
-        return None
+    return _pickled(function, name) if callable(function) else _named(function, name)
 
 
 def _is_builtin(value: object) -> bool:

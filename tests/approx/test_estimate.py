@@ -10,7 +10,7 @@ import clustercount as cc
 from clustercount.api.estimate import estimate_here
 from clustercount.approx import csp
 from clustercount.approx.iteration import SCHEDULES, Iteration
-from clustercount.problem import AllDifferent, Factor, Problem, generators
+from clustercount.problem import AllDifferent, Factor, Problem, Table, generators
 from tests import brute, samples
 from tests.approx.trees import random_tree
 
@@ -157,3 +157,21 @@ def test_uai_models(corpus):
         assert result.method == "bp"
         if row["is_tree"] == "true":
             assert result.log_estimate == pytest.approx(float(row["log_z"]), abs=1e-12)
+
+
+@pytest.mark.parametrize("method", ["bp", "bp-1"])
+@pytest.mark.parametrize("schedule", SCHEDULES)
+def test_the_floor_of_the_messages_is_no_estimate(method, schedule):
+    # There is no solution, which propagation cannot see, so the messages polarise without end.
+    tables = {
+        (0, 1, 4): [(1, 2, 2), (2, 0, 1)],
+        (0, 3, 4): [(1, 0, 2), (2, 2, 1)],
+        (1, 3): [(0, 2), (2, 0)],
+        (2, 4): [(0, 2), (1, 2), (2, 1)],
+        (0, 2): [(1, 2), (2, 0), (2, 1)],
+    }
+    constraints = (Table(scope, np.array(rows, np.int32), True) for scope, rows in tables.items())
+    problem = Problem(range(5), [range(3)] * 5, constraints=tuple(constraints))
+    result = cc.estimate(problem, method, schedule=schedule)
+    # A symmetric fixed point exists too, and some schedules find it.
+    assert result.status == "not-converged" or result.log_estimate > -2

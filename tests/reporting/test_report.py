@@ -1,6 +1,7 @@
 import csv
 import math
 import re
+import subprocess
 from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
@@ -8,8 +9,9 @@ from pathlib import Path
 import pytest
 
 import clustercount as cc
-from clustercount.reporting import panels, summary
-from clustercount.studies.records import Cell, Record
+from clustercount.cli.main import main
+from clustercount.reporting import curves, measures, panels, pictures, scatters, summary, text
+from clustercount.studies.records import Cell, Histograms, Record
 
 Figure = pytest.importorskip("matplotlib.figure").Figure
 SAMPLE = Path(__file__).parents[1] / "studies" / "schema-1.jsonl"
@@ -39,12 +41,13 @@ def test_the_tables_drop_no_instance():
     assert row[3:9] == ["7", "5", "1", "1", "0", "0"]
     (row,) = summary.methods_table(MIXED).rows
     assert (row[2:5], row[6]) == (["1/5 (20%)", "1", "2"], "2")
+    assert row[8] == "1"  # lacking
     assert [row[3] for row in summary.worst_table(MIXED).rows] == ["-2.72", "0", "4.00e400"]
 
 
 def test_zero_negative_and_missing_answers_are_drawn():
     axes = Figure().add_subplot()
-    panels.against_truth(MIXED, "mine", axes)
+    scatters.against_truth("", "mine", MIXED, "mine").draw(axes)
     (points,) = (each.get_offsets() for each in axes.collections)
     assert len(points) == 6
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
@@ -57,10 +60,9 @@ def test_error_bars_are_standard_errors():
     records = [
         replace(MIXED[0], clusters=clusters, origin=origin) for clusters in (1, 100, 0, None)
     ]
-    axes = Figure().add_subplot()
-    panels.curve(axes, records, panels.complexity)
-    ((low, high),) = axes.collections[0].get_segments()
-    assert (low[1], high[1]) == pytest.approx((0, math.log(100)))
+    (mean,) = curves.curve(records, measures.complexity).values()
+    assert (mean.low, mean.high) == pytest.approx((0, math.log(100)))
+    assert (mean.instances, mean.lacking) == (2, 1)
 
 
 def test_names_stay_text(folder):
@@ -85,7 +87,13 @@ def test_the_stored_sample_gives_a_whole_self_contained_page(folder):
     cc.report(SAMPLE, "out.html")
     page = (folder / "out.html").read_text()
     assert set(re.findall(r'(?:src|href)="(.{10})', page)) == {"data:image"}
-    for words in ("mine:guess against", "Cluster sizes", "Unfrozen", "Marginal errors", "generate"):
+    for words in (
+        "mine:guess against",
+        "Cluster sizes",
+        "no frozen variable",
+        "Marginal errors",
+        "generate",
+    ):
         assert words in page
 
 
@@ -120,3 +128,99 @@ def test_an_instance_of_several_studies_counts_once(folder):
     header, *rows = csv.reader((folder / "out.csv").read_text().splitlines())
     assert len(rows) == 6
     assert sum(name.endswith("log_estimate") for name in header) == 2
+
+
+def rows_of(path):
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_an_instance_counts_once_wherever_its_results_lie(folder):
+    (folder / "deep").mkdir()
+    for name in ("a.cnf", "copy.cnf"):
+        (folder / name).write_text("p cnf 2 1\n1 2 0\n")
+    cc.count_files(["a.cnf", "copy.cnf"], output="r.jsonl")
+    cc.count_files("a.cnf", solutions=True, output="deep/r.jsonl")
+    cc.count_files("a.cnf", assume={1: 0}, output="deep/assumed.jsonl")
+    cc.report(["r.jsonl", "deep/r.jsonl", "deep/assumed.jsonl"], "out.csv")
+    assert [row["solutions"] for row in rows_of("out.csv")] == ["3", "", ""]
+
+
+def test_shares_are_rounded():
+    shares = [text.share(*each) for each in ((2, 3), (1, 8), (1, 1000), (1999, 2000), (0, 4))]
+    assert [each.split()[1] for each in shares] == ["(67%)", "(13%)", "(0.1%)", "(99.95%)", "(0%)"]
+
+
+def test_control_characters_do_not_reach_the_csv(folder):
+    name = "a\x1b[2J\r\n\t.cnf"
+    (folder / name).write_text("p cnf 2 1\n1 2 0\n")
+    cc.report(cc.count_files(name, output="r.jsonl"), "out.csv")
+    (row,) = rows_of("out.csv")
+    assert all(cell.isprintable() for cell in row.values())
+    script = f'clustercount() {{ cat "$2"; }}; {row["command"]}'
+    assert subprocess.check_output(["bash", "-c", script]) == (folder / name).read_bytes()
+
+
+def test_a_check_that_was_not_made_is_said(folder, capsys):
+    (folder / "a.cnf").write_text("p cnf 2 1\n1 2 0\n")
+    for command in ("count", "compare"):
+        main([command, "a.cnf", "--check", "--timeout=1e-9", "-o", f"{command}.jsonl"])
+        assert "not checked" in capsys.readouterr().out
+    cc.report("count.jsonl", "out.csv")
+    assert rows_of("out.csv")[0]["checked"] == "not checked"
+    cc.report(cc.count_files("a.cnf", check=True), "out.csv")
+    assert rows_of("out.csv")[0]["checked"] not in ("", "not checked")
+
+
+def drawn(density, index, clusters, census=None):
+    origin = {"family": "ksat", "n": 9, "m": 9, "density": density, "index": index, "seed": index}
+    origin["key"] = f"{density}/{index}"
+    run = {"options": {"family": "ksat", "k": 3, "planted": False}}
+    status = "timeout" if clusters is None else "ok"
+    return Record(origin["key"], status, clusters=clusters, census=census, origin=origin, run=run)
+
+
+def test_every_point_says_what_it_lacks_and_has_a_bar(folder):
+    whole, cut = Histograms("ok", {1: 2}, {9: 2}, True), Histograms("timeout")
+    records = [drawn(4, k, 2, whole) for k in range(3)]
+    records += [drawn(4, 3, 2, cut), drawn(4, 4, None), drawn(4, 5, 0), drawn(5, 0, None)]
+    cc.report(records, "figures/")
+    four, five = rows_of("figures/3-sat-whitening-cores.csv")
+    assert [four[name] for name in ("mean", "low", "high")] == ["1.0", "0.75", "1.0"]
+    assert [(row["instances"], row["lacking"]) for row in (four, five)] == [("3", "2"), ("0", "1")]
+    assert "3 instances shown, 3 lacking" in (folder / "figures/figures.tex").read_text()
+    assert summary.instances_table(records).rows[0][-1] == "2"
+    figures = {path.stem for path in folder.glob("figures/*.pdf")}
+    assert figures == {path.stem for path in folder.glob("figures/*.csv")}
+    assert b"/MediaBox [ 0 0 244.8 " in (folder / "figures/3-sat-complexity.pdf").read_bytes()
+
+
+def test_no_legend_covers_the_data_and_equal_methods_are_drawn_once():
+    records = cc.sweep("ksat", [8, 10], [3, 4], 2, marginals=True)
+    found = list(panels.panels(records))
+    assert not [panel.name for panel in found if "bp-1" in panel.name]
+    assert {"truth-sp", "marginals-z", "3-sat-exact"} <= {panel.name for panel in found}
+    with pictures.drawing(pictures.COLUMN_INCHES, 3) as figure:
+        pictures._draw(found[0], figure)
+        figure.draw_without_rendering()
+        assert not figure.legends[0].get_window_extent().overlaps(figure.axes[0].get_tightbbox())
+
+
+def test_the_table_of_instances(folder):
+    big = 1239 * 10**20
+    records = [
+        Record("x/a_1.cnf", "ok", 5, 7, clusters=338100, z_minus_one=-big, checked=True),
+        Record("x/b|.cnf", "timeout", clusters_at_least=big, clusters_at_most=1231 * 10**30),
+        Record("x/c.cnf", "timeout", clusters_at_least=4, estimates={"sp": Cell("ok", 1.0, 1)}),
+    ]
+    for ending in ("md", "tex", "html"):
+        cc.report(records, f"out.{ending}", per_instance=True)
+    assert (folder / "out.md").read_text().splitlines()[4:7] == [
+        "| a_1.cnf | 5 | 7 | - | 338,100 | -1.24e23 | - | 0.00 | both engines |",
+        r"| b\|.cnf | - | - | - | 1.23e23 to 1.24e33 | - | - | 0.00 (timeout) | - |",
+        "| c.cnf | - | - | - | ≥ 4 | - | ≈ 2.72 | 0.00 (timeout) | - |",
+    ]
+    latex = (folder / "out.tex").read_text()
+    assert r"a\_1.cnf & 5 & 7 & -- & 338,100 & $-$1.24${}\times10^{23}$" in latex
+    assert latex.isascii()
+    assert (folder / "out.html").read_text().count("<tr>") == 4

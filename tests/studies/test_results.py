@@ -18,9 +18,8 @@ def sweep(instances=3, family="ksat", **options):
 
 def test_the_stored_sample_of_schema_1_reads_back_as_written():
     records = cc.read_results(SAMPLE)
-    assert [each.as_json() for each in records] == list(
-        map(json.loads, SAMPLE.read_text().splitlines())
-    )
+    for record, line in zip(records, SAMPLE.read_text().splitlines(), strict=True):
+        assert json.loads(line).items() <= record.as_json().items()
     assert {each.run["command"] for each in records} == {"count", "compare", "sweep"}
     assert {each.status for each in records} == {"ok", "timeout", "error"}
 

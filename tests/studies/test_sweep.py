@@ -9,7 +9,8 @@ import psutil
 import pytest
 
 import clustercount as cc
-from clustercount.studies.families import grid, regenerating_command
+from clustercount.studies.command import regenerating_command
+from clustercount.studies.families import grid
 from tests import brute
 from tests.processes import ENVIRONMENT, is_gone, start, wait_until
 

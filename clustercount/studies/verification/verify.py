@@ -187,7 +187,7 @@ def verify(
     points = drawn_from.points(sizes if n is None else n, densities if density is None else density)
     if output is not None and not os.path.isdir(output):
         functions = (stated.function, drawn_from.function)
-        check_output(output, [each.file for each in functions if each])
+        check_output(output, [file for each in functions if each for file in each.files])
     listed = [] if exhaustive is None else exhaustive_cases(stated, exhaustive)
     draws = random or DEFAULT_RANDOM * (exhaustive is None)
 

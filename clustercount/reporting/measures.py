@@ -1,0 +1,162 @@
+"""What a report reads off each record, and its mean over a group.
+
+A measure is None where it does not apply, as the complexity of an unsatisfiable instance. It is
+`LACKING` where it could apply but is unknown. Those are the hard instances, so whatever averages
+over the others must say how many it lacks.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from clustercount.studies.records import Cell, Record
+
+Key = TypeVar("Key", bound=Hashable)
+Measure = Callable[[Record], float | None]
+
+LACKING = math.nan
+ROUNDING = 1e-9  # in ln(estimate): a float this close to the truth counts as exact
+TITLES = {"z": "Z(-1)", "covers": "covers", "bp-1": "BP(-1)", "sp": "SP"}
+ENSEMBLES = {
+    "ksat": "{k}-SAT",
+    "xorsat": "{k}-XORSAT",
+    "naesat": "NAE {k}-SAT",
+    "one-in-k": "1-in-{k} SAT",
+    "graph": "{colors}-colouring",
+    "regular": "regular {colors}-colouring",
+}
+
+
+def title(method: str) -> str:
+    return TITLES.get(method, method)
+
+
+def grouped(records: Iterable[Record], key: Callable[[Record], Key]) -> dict[Key, list[Record]]:
+    groups = defaultdict(list)
+    for record in records:
+        groups[key(record)].append(record)
+    return dict(groups)
+
+
+def ensemble(record: Record) -> str:
+    """A name for the family with its parameters; "files" if there is none."""
+    options = record.run.get("options", {})
+    family = options.get("family", "files")
+    name = ENSEMBLES[family].format_map(options) if family in ENSEMBLES else family
+    return f"planted {name}" if options.get("planted") else str(name)
+
+
+def point(record: Record) -> tuple[str, int, float]:
+    return ensemble(record), record.origin.get("n", 0), record.origin.get("density", 0)
+
+
+def cells(record: Record) -> dict[str, Cell]:
+    """The record's estimates. A plain count has one too: its Z(-1)."""
+    if record.estimates is None and record.z_minus_one is not None:
+        return {"z": Cell.exact(record.z_minus_one, record.seconds)}
+    return record.estimates or {}
+
+
+def methods(records: Iterable[Record]) -> list[str]:
+    found = dict.fromkeys(method for record in records for method in cells(record))
+    return [*(name for name in TITLES if name in found), *(n for n in found if n not in TITLES)]
+
+
+def is_exact(record: Record, cell: Cell) -> bool:
+    if cell.count is not None:
+        return cell.count == record.clusters
+    ratio = cell.log_ratio(record.clusters)
+    return ratio is not None and abs(ratio) < ROUNDING
+
+
+def satisfiable(record: Record) -> float:
+    if record.clusters is None:
+        return True if record.clusters_at_least else LACKING
+    return record.clusters > 0
+
+
+def complexity(record: Record) -> float | None:
+    if record.clusters is None:
+        return LACKING
+    return math.log(record.clusters) / record.origin["n"] if record.clusters else None
+
+
+def predicted_complexity(method: str, record: Record) -> float | None:
+    cell = cells(record).get(method)
+    if record.clusters == 0:
+        return None
+    if record.clusters is None or cell is None or cell.log_estimate is None or cell.sign != 1:
+        return LACKING
+    return float(cell.log_estimate / record.origin["n"])
+
+
+def exactness(method: str, record: Record) -> float | None:
+    """A method that ran to its end without a number is not exact; one cut short may have been."""
+    cell = cells(record).get(method)
+    if record.clusters is None:
+        return LACKING
+    if record.clusters == 0 or cell is None:
+        return None
+    return LACKING if cell.reached_limit else is_exact(record, cell)
+
+
+def marginal_error(method: str, record: Record) -> float | None:
+    cell = cells(record).get(method)
+    if cell and cell.marginal_error is not None:
+        return cell.marginal_error
+    if record.clusters == 0 or not record.run.get("options", {}).get("marginals"):
+        return None
+    if record.clusters is None or (cell and record.lacks_marginal_error(method)):
+        return LACKING
+    return None
+
+
+def largest_share(record: Record) -> float | None:
+    if sizes := record.census and record.census.sizes:
+        return max(sizes) / sum(size * clusters for size, clusters in sizes.items())
+    return None if record.clusters == 0 else LACKING
+
+
+def has_cluster_without_frozen(record: Record) -> float | None:
+    if frozen_counts := record.census and record.census.frozen_counts:
+        return 0 in frozen_counts
+    return None if record.clusters == 0 else LACKING
+
+
+def all_have_cores(record: Record) -> float | None:
+    if record.clusters == 0:
+        return None
+    known = record.census.all_have_cores if record.census else None
+    return LACKING if known is None else known
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A mean with its error bar, over `instances`. What cannot be told from so few is NaN."""
+
+    mean: float
+    low: float
+    high: float
+    instances: int
+    lacking: int
+
+    @classmethod
+    def of(cls, measured: Iterable[float | None]) -> "Mean":
+        """The bar is one standard error. For a measure that is true or false it is Wilson's score
+        interval of the same confidence, which keeps a width at 0 and at 1."""
+        applicable = [value for value in measured if value is not None]
+        values = [value for value in applicable if not math.isnan(value)]
+        count, lacking = len(values), len(applicable) - len(values)
+        if not values:
+            return cls(math.nan, math.nan, math.nan, 0, lacking)
+        mean = centre = math.fsum(values) / count
+        if isinstance(values[0], bool):
+            centre = (count * mean + 1 / 2) / (count + 1)
+            error = math.sqrt(count * mean * (1 - mean) + 1 / 4) / (count + 1)
+        elif count > 1:
+            error = math.sqrt(math.fsum((x - mean) ** 2 for x in values) / (count - 1) / count)
+        else:
+            return cls(mean, math.nan, math.nan, count, lacking)
+        return cls(mean, min(centre - error, mean), max(centre + error, mean), count, lacking)

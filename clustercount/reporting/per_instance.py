@@ -1,0 +1,126 @@
+"""A row for each instance: rounded for a paper, or whole for a spreadsheet."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import ROUND_CEILING, ROUND_FLOOR
+
+from clustercount.reporting import measures, summary
+from clustercount.reporting.tables import Table, Value
+from clustercount.reporting.text import LONGEST_EXACT, NOTHING, short
+from clustercount.studies.command import reading_words, regenerating_command
+from clustercount.studies.records import Cell, Record
+
+COLUMNS = (
+    *("file", "family", "status", "engine", "error"),
+    *("n", "m", "density", "index", "seed", "variables", "constraints"),
+    *("clusters", "z_minus_one", "solutions", "clusters_at_least"),
+    *("seconds", "cpu_seconds", "peak_memory"),
+)
+CELL_COLUMNS = ("status", "log_estimate", "sign", "count", "marginal_error", "seconds")
+CHECKERS = {"bdd": "both engines", "certificate": "certificate"}
+
+
+def how_checked(record: Record) -> str | None:
+    """None if no check was asked for."""
+    if record.status == "mismatch":
+        return "check failed"
+    if record.checked:
+        return CHECKERS.get(record.checked_by or "bdd", record.checked_by)
+    return "not checked" if record.run.get("options", {}).get("check") else None
+
+
+def clusters_or_bounds(record: Record) -> str:
+    """Long bounds are rounded outwards, so that they still hold."""
+    if record.clusters is not None:
+        return short(record.clusters)
+    least, most = record.clusters_at_least, record.clusters_at_most
+    if least and most is not None:
+        return f"{short(least, ROUND_FLOOR)} to {short(most, ROUND_CEILING)}"
+    if most is not None:
+        return f"≤ {short(most, ROUND_CEILING)}"
+    return f"≥ {short(least, ROUND_FLOOR)}" if least else NOTHING
+
+
+def _known(count: int | None) -> str:
+    return NOTHING if count is None else short(count)
+
+
+def _estimate(cell: Cell | None) -> str:
+    if cell is None:
+        return NOTHING
+    is_estimate = cell.answered and cell.count is None
+    return f"≈ {summary.value(cell)}" if is_estimate else summary.value(cell)
+
+
+def _time(record: Record) -> str:
+    seconds = f"{record.seconds:,.2f}"
+    return seconds if record.status in ("ok", "mismatch") else f"{seconds} ({record.status})"
+
+
+def instance_table(records: Sequence[Record]) -> Table:
+    estimated = [method for method in measures.methods(records) if method != "z"]
+    files = [record.file or "" for record in records if "family" not in record.origin]
+    folder = ""
+    with suppress(ValueError):  # there are none, or some are absolute and some not
+        folder = os.path.commonpath({os.path.dirname(file) for file in files})
+
+    def name(record: Record) -> str:
+        if "family" in record.origin:
+            family, n, density = measures.point(record)
+            return f"{family}, n = {n}, density {density:g}, no. {record.origin['index']}"
+        file = (record.file or "").removeprefix(f"{folder}/" if folder else "")
+        return " ".join([file, *reading_words(record.run.get("options", {}))])
+
+    def place(record: Record) -> tuple[object, ...]:
+        return *measures.point(record), record.origin.get("index", 0), record.file or ""
+
+    rows = [
+        [
+            name(record),
+            *map(_known, (record.variables, record.constraints, record.solutions)),
+            clusters_or_bounds(record),
+            _known(record.z_minus_one),
+            *(_estimate(measures.cells(record).get(method)) for method in estimated),
+            _time(record),
+            how_checked(record) or NOTHING,
+        ]
+        for record in sorted(records, key=place)
+    ]
+    header = ["instance", "variables", "constraints", "solutions", "clusters", "Z(-1)"]
+    header += [*map(measures.title, estimated), "time (s)", "checked"]
+    caption = (
+        f"Counts are exact, and past {LONGEST_EXACT} digits rounded to three. Where a count did "
+        "not finish, its proved bounds are given. Estimates are marked as such, and a dash is "
+        "unknown or not asked for. The time is the wall time of the exact count."
+    )
+    return Table("Each instance", caption, header, rows, text_columns=(0, len(header) - 1))
+
+
+def spreadsheet(records: Sequence[Record]) -> Iterator[list[Value]]:
+    """A header, and then every figure in full. An unknown one is None."""
+    methods = measures.methods(records)
+    yield [
+        *COLUMNS,
+        *(f"{method} {column}" for method in methods for column in CELL_COLUMNS),
+        *("command", "clusters_at_most", "checked", "checked_by", "census", "notes"),
+        *(f"{method} marginal_status" for method in methods),
+    ]
+    for record in records:
+        own, found = record.origin, measures.cells(record)
+        cells = [found.get(method) for method in methods]
+        row: list[Value] = [record.file, own.get("family"), record.status, record.engine]
+        row += [record.error, *map(own.get, ("n", "m", "density", "index", "seed"))]
+        row += [record.variables, record.constraints, record.clusters, record.z_minus_one]
+        row += [record.solutions, record.clusters_at_least, round(record.seconds, 4)]
+        row += map(record.run.get, ("cpu_seconds", "peak_memory"))
+        for cell in cells:
+            if cell:
+                row += [cell.status, cell.log_estimate, cell.sign, cell.count]
+                row += [cell.marginal_error, round(cell.seconds, 4)]
+            else:
+                row += [None] * len(CELL_COLUMNS)
+        row += [regenerating_command(record), record.clusters_at_most, how_checked(record)]
+        row += [record.checked_by, record.census.status if record.census else None]
+        row.append("; ".join(record.notes))
+        yield row + [cell.marginal_status if cell else None for cell in cells]

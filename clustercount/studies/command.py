@@ -1,0 +1,61 @@
+"""The shell command that gives a record's instance again."""
+
+import json
+import os
+import shlex
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from clustercount.studies.families import BUILT_IN
+from clustercount.studies.files import DEFAULT_READING
+from clustercount.studies.records import Record
+
+
+def _quoted(word: str) -> str:
+    if word.isprintable():
+        return shlex.quote(word)
+    return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
+
+
+def _joined(words: Iterable[object]) -> str:
+    return " ".join(_quoted(str(word)) for word in words)
+
+
+def reading_words(options: Mapping[str, Any]) -> list[str]:
+    """The options of reading that are not at their defaults, as they are typed."""
+    words = []
+    for name, default in DEFAULT_READING.items():
+        value = options.get(name, default)
+        if value == default or value == []:
+            continue
+        if isinstance(value, bool):
+            words.append(f"--{name}" if value else f"--no-{name}")
+        elif name == "assume":
+            words += [f"--assume={text}" for text in value]
+        elif isinstance(value, list):
+            words.append(f"--{'show' if name == 'project' else name}={','.join(map(str, value))}")
+        else:
+            words.append(f"--{name}={value}")
+    return words
+
+
+def regenerating_command(record: Record) -> str:
+    """A command that prints a drawn instance, or that counts a file's again."""
+    origin, options = record.origin, record.run.get("options", {})
+    if "family" not in origin:
+        file = record.file or "-"
+        if record.place_in_file:
+            file = file.rpartition(":")[0] or file
+        words = [*reading_words(options), *["--"] * file.startswith("-"), file]
+        return _joined(["clustercount", record.run.get("command", "count"), *words])
+    if origin["family"] in BUILT_IN:
+        words = [origin["family"], "-n", origin["n"], "-m", origin["m"], "--seed", origin["seed"]]
+        words += ["-k", options["k"]] if options.get("k", 3) != 3 else []
+        words += ["--colors", options["colors"]] if options.get("colors", 3) != 3 else []
+        words += ["--planted"] * options["planted"]
+        return _joined(["clustercount", "generate", *words])
+    arguments = ", ".join(
+        json.dumps(origin[name], ensure_ascii=False) for name in ("family", "n", "density", "seed")
+    )
+    code = f'import clustercount as cc; print(cc.to_dimacs(cc.regenerate({arguments})), end="")'
+    return _joined(["python", "-c", code])

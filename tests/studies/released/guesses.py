@@ -1,0 +1,2 @@
+def size(problem, scale=1):
+    return scale * problem.variables
