@@ -1,7 +1,8 @@
 """Runs the examples in the docstrings and in the manual.
 
 In a page, these are the `>>>` lines and the `$ clustercount` lines of its code blocks. They run in
-order, in an empty folder with copies of `instances/` and `docs/`.
+order, in an empty folder with copies of `instances/` and `docs/`. A command must end with status
+0, or with the one that a closing `# exit status N` states.
 """
 
 import doctest
@@ -40,8 +41,8 @@ def run_command(line, shown):
     done = subprocess.run(
         ["bash", "-c", script], capture_output=True, text=True, env=ENVIRONMENT, timeout=600
     )
-    # An example may show a failure, but may not hide one.
-    assert done.returncode in ((0, 1, 2, 3) if shown else (0,)), f"{line}\n{done.stderr}"
+    stated = re.search(r"# exit status (\d+)$", line)
+    assert done.returncode == (int(stated[1]) if stated else 0), f"{line}\n{done.stderr}"
     outputs = (done.stdout, done.stderr + done.stdout, done.stdout + done.stderr)
     matches = doctest.OutputChecker().check_output
     assert not shown or any(
