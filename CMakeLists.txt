@@ -9,7 +9,7 @@ find_package(nanobind CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/*.cpp)
-nanobind_add_module(_native NOMINSIZE ${sources})
+nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(_native PRIVATE cpp)
 target_link_libraries(_native PRIVATE Threads::Threads)
 
@@ -17,6 +17,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES
   target_compile_options(_native PRIVATE -mpopcnt)
 endif()
 
+option(WERROR "Treat warnings as errors" OFF)
+target_compile_options(_native PRIVATE -Wall -Wextra $<$<BOOL:${WERROR}>:-Werror>)
+
+# Assertions are on unless the build type defines NDEBUG, as Release does.
 set(SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 if(SANITIZE)
   target_compile_definitions(_native PRIVATE _GLIBCXX_ASSERTIONS)

@@ -1,4 +1,6 @@
 """Types of the compiled module."""
 
 from . import approx as approx
+from . import graphs as graphs
+from . import passes as passes
 from . import search as search

@@ -11,9 +11,9 @@ from clustercount._native import approx as native
 from clustercount.approx.factor_graph import FactorGraph
 from clustercount.approx.iteration import Iteration, settle
 from clustercount.approx.result import unbounded_exp
-from clustercount.approx.rows import rows_of
 from clustercount.approx.semirings import Semiring, Values
 from clustercount.errors import InputError
+from clustercount.problem.rows import rows_of
 
 
 @dataclass(frozen=True)

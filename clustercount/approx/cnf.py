@@ -6,11 +6,12 @@ import numpy as np
 
 from clustercount._native import approx as native
 from clustercount.approx import csp
+from clustercount.approx.cycles import is_forest, short_cycle_notes
 from clustercount.approx.iteration import Iteration, settle
 from clustercount.approx.result import TRIVIAL_BELOW, Estimate, Marginals, contradiction
-from clustercount.approx.rows import Rows, is_forest, short_cycle_notes
 from clustercount.approx.semirings import Values
 from clustercount.problem import Clauses, Problem
+from clustercount.problem.rows import Rows
 
 
 def estimate(problem: Problem, clusters: bool, marginals: bool, iteration: Iteration) -> Estimate:

@@ -1,6 +1,6 @@
 """The fast forms for graph colouring: BP, BP(-1) and survey propagation.
 
-For BP(-1) the graph is first peeled and folded (fold.hpp), since a single tree would make Z(-1)
+For BP(-1) the graph is first peeled and folded, since a single tree would make Z(-1)
 zero. Of what is left, cycles and small components are counted exactly. Every colour is treated
 alike, so a vertex's marginal is one weight for each size of set; the estimate already counts
 the permutations of the colours.
@@ -14,14 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustercount._native import approx as native
+from clustercount.approx.cycles import short_cycle_notes
 from clustercount.approx.factor_graph import MOST_VALUES_FOR_SETS, subsets
-from clustercount.approx.graphs import Graph, cycle_clusters
 from clustercount.approx.iteration import Iteration, settle
 from clustercount.approx.result import TRIVIAL_BELOW, Estimate, Marginals, contradiction
-from clustercount.approx.rows import short_cycle_notes
 from clustercount.approx.semirings import Values
 from clustercount.errors import InputError
 from clustercount.problem import Problem
+from clustercount.problem.graphs import Graph, cycle_clusters, peel
 
 # The exact number of clusters of a small problem.
 Counter = Callable[[Problem], int]
@@ -53,10 +53,8 @@ def estimate_clusters(
         return _few_colours(problem, marginals, clusters=True)
     if marginals and colors > MOST_VALUES_FOR_SETS:
         raise InputError(f"marginals over sets take up to {MOST_VALUES_FOR_SETS} colours")
-    deleted = native.peel_and_fold(whole.neighbours, colors, not surveys)
-    kept = np.ones(len(whole), bool)
-    kept[deleted] = False
-    core = whole.induced(kept)
+    deleted = peel(whole, colors, and_fold=not surveys)
+    core = whole.without(deleted)
 
     # The chance of one set of 1, 2, ... colours being just those that a vertex takes in a cluster.
     by_size = np.zeros((len(whole) if marginals else 0, colors))
@@ -88,7 +86,7 @@ def estimate_clusters(
 
 
 def _graph_of(problem: Problem) -> tuple[Graph, int]:
-    return Graph(np.arange(problem.variables), problem.edges), int(problem.sizes[0])
+    return Graph.of(problem), int(problem.sizes[0])
 
 
 def _parts(graph: Graph) -> int:
@@ -107,7 +105,7 @@ def _few_colours(problem: Problem, marginals: bool, clusters: bool = False) -> E
     graph, colors = _graph_of(problem)
     if not graph.is_bipartite() or (colors == 1 and len(graph.edges)):
         return contradiction(f"the graph needs more than {'two colours' if colors == 2 else 'one'}")
-    free = (np.diff(graph.neighbours[0]) == 0) & clusters
+    free = (graph.degrees == 0) & clusters
     by_size = np.where(free[:, None], [0, 1], [0.5, 0]) if colors == 2 else np.ones((len(graph), 1))
     return Estimate(
         (_parts(graph) - np.count_nonzero(free)) * math.log(colors),

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from clustercount.approx.beliefs import Beliefs, propagate
+from clustercount.approx.cycles import short_cycle_notes
 from clustercount.approx.factor_graph import FactorGraph
-from clustercount.approx.graphs import Graph
 from clustercount.approx.iteration import Iteration
 from clustercount.approx.result import TRIVIAL_BELOW, Estimate, Marginals, contradiction
-from clustercount.approx.rows import rows_of, short_cycle_notes
 from clustercount.approx.semirings import SEMIRINGS
 from clustercount.problem import Problem
+from clustercount.problem.graphs import Graph
+from clustercount.problem.rows import rows_of
 
 _Beliefs = Mapping[Hashable, Mapping[Hashable, float]]
 _TOTALS = {True: "Z(-1)", False: "the true total"}

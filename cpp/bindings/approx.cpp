@@ -1,50 +1,19 @@
-// The Python face of the message-passing loops. _native/approx.pyi has the types.
-#include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
-#include <nanobind/stl/tuple.h>
+// The message-passing loops, as Python sees them.
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
+#include "bindings/common.hpp"
 #include "bp/colouring.hpp"
-#include "bp/fold.hpp"
 #include "bp/sudoku.hpp"
 #include "bp/surveys.hpp"
 #include "bp/trellis.hpp"
 #include "bp/units.hpp"
 
-namespace nb = nanobind;
 using namespace approx;
 
 namespace {
 
-template <class T>
-using Array = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using Ragged = std::tuple<Array<int64_t>, Array<int32_t>>;
-
-template <class T>
-std::span<const T> view(const Array<T>& array) {
-    return {array.data(), array.size()};
-}
-
-template <class T>
-std::vector<T> copy(const Array<T>& array) {
-    return {array.data(), array.data() + array.size()};
-}
-
-Rows rows(const Ragged& ragged) { return {copy(std::get<0>(ragged)), copy(std::get<1>(ragged))}; }
-
-template <class T>
-nb::object to_numpy(std::vector<T> values) {
-    auto* kept = new std::vector<T>(std::move(values));
-    nb::capsule owner(kept, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
-    return nb::cast(nb::ndarray<nb::numpy, T, nb::ndim<1>>(kept->data(), {kept->size()}, owner));
-}
-
-auto unlocked(auto work) {
-    nb::gil_scoped_release release;
-    return work();
-}
-
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+using NewRagged = std::tuple<NewArray<int64_t>, NewArray<int32_t>>;
 
 template <class Messages>
 nb::class_<Messages> bind_sweeping(nb::module_ module, const char* name) {
@@ -102,7 +71,7 @@ void bind_colouring(nb::module_ module, const char* name) {
              })
         .def("total", [](Self& self) {
             auto [sign, logarithm, by_size] = unlocked([&] { return self.total(); });
-            return nb::make_tuple(sign, logarithm, to_numpy(std::move(by_size)));
+            return std::tuple(sign, logarithm, to_numpy(std::move(by_size)));
         });
 }
 
@@ -117,23 +86,19 @@ void bind_approx(nb::module_ module) {
     bind_colouring<SignedSets>(module, "SignedSets");
     bind_colouring<Blocking>(module, "ColourSurveys");
 
-    module.def("components", [](int32_t count, Ragged links) {
-        return to_numpy(unlocked([&] { return components(count, rows(links)); }));
-    });
-    module.def("peel_and_fold", [](Ragged neighbours, int32_t colors, bool fold) {
-        return to_numpy(unlocked([&] { return peel_and_fold(rows(neighbours), colors, fold); }));
-    });
-    module.def("simplify", [](int32_t variables, Ragged dimacs) -> nb::object {
-        auto result = unlocked([&] {
-            const auto& [starts, literals] = dimacs;
-            return propagate_units(variables,
-                                   without_repeats(variables, view(starts), view(literals)));
-        });
-        if (!result) return nb::none();
-        auto clauses = nb::make_tuple(to_numpy(std::move(result->clauses.starts)),
-                                      to_numpy(std::move(result->clauses.items)));
-        return nb::make_tuple(clauses, to_numpy(std::move(result->forced)));
-    });
+    module.def("simplify",
+               [](int32_t variables,
+                  Ragged dimacs) -> std::optional<std::tuple<NewRagged, NewArray<int8_t>>> {
+                   auto result = unlocked([&] {
+                       const auto& [starts, literals] = dimacs;
+                       return propagate_units(
+                           variables, without_repeats(variables, view(starts), view(literals)));
+                   });
+                   if (!result) return std::nullopt;
+                   auto clauses = std::tuple(to_numpy(std::move(result->clauses.starts)),
+                                             to_numpy(std::move(result->clauses.items)));
+                   return std::tuple(clauses, to_numpy(std::move(result->forced)));
+               });
 
     nb::class_<Sudoku>(module, "Sudoku")
         .def(nb::init<int, uint64_t>())

@@ -1,12 +1,12 @@
-// The one compiled module. Each room binds its own hot loops in a submodule.
-#include <nanobind/nanobind.h>
-
-void bind_search(nanobind::module_ module);
-
-void bind_approx(nanobind::module_ module);
+// The one compiled module. scripts/stubs.py writes its type stubs from these bindings.
+#include "bindings/common.hpp"
 
 NB_MODULE(_native, module) {
-    bind_search(module.def_submodule("search"));
-
-    bind_approx(module.def_submodule("approx"));
+    nb::module_ search = module.def_submodule("search", "Hot loops of the search engine.");
+    bind_core(search);
+    bind_preprocess(search, module.def_submodule("passes", "Simplifications of a Database."));
+    bind_trace(search);
+    bind_search(search);
+    bind_graphs(module.def_submodule("graphs", "Routines on graphs."));
+    bind_approx(module.def_submodule("approx", "Hot loops of message passing."));
 }

@@ -11,10 +11,13 @@
 #include <utility>
 #include <vector>
 
-#include "bp/rows.hpp"
+#include "bp/sweep.hpp"
 #include "bp/wide.hpp"
+#include "core/rows.hpp"
 
 namespace approx {
+
+using graphs::Rows;
 
 using Inbox = std::span<const double>;
 

@@ -11,9 +11,11 @@
 #include <vector>
 
 #include "bp/alldifferent.hpp"
-#include "bp/rows.hpp"
+#include "core/rows.hpp"
 
 namespace approx {
+
+using graphs::Rows;
 
 using Board = std::vector<Mask>;
 

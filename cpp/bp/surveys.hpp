@@ -15,10 +15,13 @@
 #include <vector>
 
 #include "bp/pages.hpp"
-#include "bp/rows.hpp"
+#include "bp/sweep.hpp"
 #include "bp/wide.hpp"
+#include "core/rows.hpp"
 
 namespace approx {
+
+using graphs::Rows;
 
 // With Number = double, throws std::overflow_error rather than lose a product to underflow.
 template <class Number>

@@ -11,10 +11,13 @@
 #include <utility>
 #include <vector>
 
-#include "bp/rows.hpp"
 #include "bp/semirings.hpp"
+#include "bp/sweep.hpp"
+#include "core/rows.hpp"
 
 namespace approx {
+
+using graphs::Rows;
 
 struct FactorGraph {
     std::vector<int32_t> sizes;  // states of each variable

@@ -9,9 +9,11 @@
 #include <span>
 #include <vector>
 
-#include "bp/rows.hpp"
+#include "core/rows.hpp"
 
 namespace approx {
+
+using graphs::Rows;
 
 // Here a literal is 2 * variable + the value that makes it true, so `^ 1` negates it.
 struct Simplified {

@@ -7,6 +7,7 @@
 // variable barred, clusters and Z(-1) are the number of solutions.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <span>
 #include <vector>

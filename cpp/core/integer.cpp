@@ -1,6 +1,7 @@
 #include "core/integer.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace search {
 
@@ -64,18 +65,53 @@ Integer Integer::multiply(const Integer& a, const Integer& b) {
     return from(a.sign() * b.sign(), std::move(product));
 }
 
-// Bit by bit: only a cluster's number is ever divided, and it is rarely this large.
+// Knuth's Algorithm D (TAOCP 4.3.1). With the divisor scaled until its top bit is set, a digit of
+// the quotient guessed from the leading digits is at most two too large.
 std::pair<Integer, Integer> Integer::long_divide(const Integer& a, const Integer& b) {
     if (a < b) return {0, a};
-    Digits dividend = a.digits(), quotient(dividend.size());
-    Integer rest;
-    for (size_t bit = 32 * dividend.size(); bit--;) {
-        rest = rest + rest + int64_t(dividend[bit / 32] >> bit % 32 & 1);
-        if (rest < b) continue;
-        rest = rest - b;
-        quotient[bit / 32] |= uint32_t(1) << bit % 32;
+    const Integer scale = power_of_two(std::countl_zero(b.digits().back()));
+    const Digits divisor = (b * scale).digits();
+    Digits rest = (a * scale).digits();
+    rest.push_back(0);
+    const size_t length = divisor.size();
+    Digits quotient(rest.size() - length);
+    for (size_t place = quotient.size(); place--;) {
+        uint32_t* window = &rest[place];
+        const uint64_t leading = uint64_t(window[length]) << 32 | window[length - 1];
+        uint64_t guess = std::min<uint64_t>(leading / divisor.back(), UINT32_MAX);
+        uint64_t borrow = 0;
+        for (size_t i = 0; i < length; ++i) {
+            const uint64_t taken = guess * divisor[i] + borrow;
+            borrow = (taken >> 32) + (window[i] < uint32_t(taken));
+            window[i] -= uint32_t(taken);
+        }
+        int64_t top = int64_t(window[length]) - int64_t(borrow);
+        for (; top < 0; --guess) {
+            uint64_t carry = 0;
+            for (size_t i = 0; i < length; ++i) {
+                carry += uint64_t(window[i]) + divisor[i];
+                window[i] = uint32_t(carry);
+                carry >>= 32;
+            }
+            top += int64_t(carry);
+        }
+        assert(top == 0);
+        quotient[place] = uint32_t(guess);
     }
-    return {from(1, std::move(quotient)), std::move(rest)};
+    Integer whole = from(1, std::move(quotient));
+    return {whole, a - whole * b};
+}
+
+Integer Integer::from_hexadecimal(std::string_view text) {
+    const int sign = text.starts_with('-') ? -1 : 1;
+    text.remove_prefix(text.find('x') + 1);
+    Digits digits(text.size() / 8 + 1);
+    for (size_t nibble = 0; nibble < text.size(); ++nibble) {
+        const char letter = text[text.size() - 1 - nibble];
+        const uint32_t value = letter <= '9' ? letter - '0' : letter - 'a' + 10;
+        digits[nibble / 8] |= value << 4 * (nibble % 8);
+    }
+    return from(sign, std::move(digits));
 }
 
 std::string Integer::hexadecimal() const {

@@ -2,10 +2,12 @@
 // nothing.
 #pragma once
 
+#include <cassert>
 #include <compare>
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -21,6 +23,8 @@ public:
     Integer& operator=(Integer&&) = default;
 
     static Integer power_of_two(size_t exponent);
+    // As Python writes it: 0x1f or -0x1f.
+    static Integer from_hexadecimal(std::string_view text);
 
     friend Integer operator+(const Integer& a, const Integer& b) {
         int64_t sum;
@@ -47,12 +51,16 @@ public:
 
     // Quotient and remainder, for a >= 0 and b > 0.
     friend std::pair<Integer, Integer> divide(const Integer& a, const Integer& b) {
+        assert(a >= 0 && b > 0);
         if (a.big_ || b.big_) return long_divide(a, b);
         return {a.small_ / b.small_, a.small_ % b.small_};
     }
 
     // The value, which the caller knows to index something in memory.
-    size_t index() const { return size_t(small_); }
+    size_t index() const {
+        assert(!big_ && small_ >= 0);
+        return size_t(small_);
+    }
     size_t heap_bytes() const { return big_ ? sizeof(Digits) + 4 * big_->size() : 0; }
     std::string hexadecimal() const;
 

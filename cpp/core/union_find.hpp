@@ -21,12 +21,16 @@ public:
         return parent_.back();
     }
     uint32_t find(uint32_t member) {
-        while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
+        while (parent_[member] != member) {
+            parent_[member] = parent_[parent_[member]];
+            member = parent_[member];
+        }
         return member;
     }
     // Were they apart?
     bool unite(uint32_t a, uint32_t b) {
-        a = find(a), b = find(b);
+        a = find(a);
+        b = find(b);
         if (a > b) std::swap(a, b);
         parent_[b] = a;
         return a != b;

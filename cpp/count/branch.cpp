@@ -7,12 +7,13 @@ namespace search {
 
 Brancher::Brancher(const Formula& formula, const std::vector<uint32_t>& ranks,
                    const Strategy& strategy, const Incidence& incidence, const Solver& solver,
-                   Splitter& splitter)
+                   Splitter& splitter, Meter& meter)
     : ranks_(ranks),
       strategy_(strategy),
       incidence_(incidence),
       solver_(solver),
       splitter_(splitter),
+      work_(meter[Work::branching]),
       ternary_(incidence.words()),
       weights_(2 * formula.variables()),
       next_weights_(2 * formula.variables()) {
@@ -22,6 +23,7 @@ Brancher::Brancher(const Formula& formula, const std::vector<uint32_t>& ranks,
 
 // Counts the literal's clauses, the short ones for more.
 float Brancher::weigh(Literal literal) const {
+    work_ += 3 + incidence_.row(literal).size();
     int binary = 0, ternary = 0, longer = 0;
     for (Word word : incidence_.row(literal)) {
         uint64_t bits = word.bits & splitter_.alive(word.index);
@@ -42,8 +44,10 @@ void Brancher::reweigh(Component component) {
     float total = 0;
     for (Variable v : candidates_) total += weights_[positive(v)] + weights_[negate(positive(v))];
     float scale = 2 * float(candidates_.size()) / total;
-    for (Variable v : candidates_)
-        weights_[positive(v)] *= scale, weights_[negate(positive(v))] *= scale;
+    for (Variable v : candidates_) {
+        weights_[positive(v)] *= scale;
+        weights_[negate(positive(v))] *= scale;
+    }
     for (Variable v : candidates_)
         for (Literal literal : {positive(v), negate(positive(v))}) {
             float sum = 0.1f;
@@ -52,6 +56,7 @@ void Brancher::reweigh(Component component) {
             next_weights_[literal] = sum;
         }
     splitter_.for_each_long_clause(component, [&](const Clause& clause) {
+        work_ += 4 * clause.size();
         float product = 1 / (0.3f * 0.3f);
         for (Literal literal : clause)
             if (!solver_.value(literal))
@@ -73,6 +78,7 @@ Variable Brancher::choose(Component component) {
             candidates_.push_back(v);
         }
     }
+    assert(!candidates_.empty());
     Variable best = candidates_[0];
     if (candidates_.size() == 1) return best;
 
@@ -88,7 +94,9 @@ Variable Brancher::choose(Component component) {
     for (Variable v : candidates_) {
         float up = weights_[positive(v)], down = weights_[negate(positive(v))];
         double score = std::sqrt(up * down) + 0.1 * (up + down) + solver_.activity(v);
-        if (score > best_score) best_score = score, best = v;
+        if (score <= best_score) continue;
+        best_score = score;
+        best = v;
     }
     return best;
 }

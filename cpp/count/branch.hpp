@@ -10,7 +10,7 @@ class Brancher {
 public:
     // `ranks` ascends with the variables' numbers.
     Brancher(const Formula& formula, const std::vector<uint32_t>& ranks, const Strategy& strategy,
-             const Incidence& incidence, const Solver& solver, Splitter& splitter);
+             const Incidence& incidence, const Solver& solver, Splitter& splitter, Meter& meter);
     Variable choose(Component component);
 
 private:
@@ -22,6 +22,7 @@ private:
     const Incidence& incidence_;
     const Solver& solver_;
     Splitter& splitter_;
+    uint64_t& work_;
     std::vector<uint64_t> ternary_;
     std::vector<Variable> candidates_;
     // For each literal: how much its turning false tightens the formula.

@@ -42,7 +42,8 @@ const Counted* Cache::find(const Key& key) {
 void Cache::store(const Key& key, const Counted& counted) {
     if (entries_.size() >= NONE / 2) evict();
     if (entries_.size() >= buckets_.size()) rehash(4 * buckets_.size());
-    uint32_t hash = hash_of(key), next = std::exchange(bucket(hash), uint32_t(entries_.size()));
+    const uint32_t hash = hash_of(key);
+    const uint32_t next = std::exchange(bucket(hash), uint32_t(entries_.size()));
     entries_.push_back({counted, clock_++, keys_.size(), uint32_t(key.size()), hash, next});
     keys_.insert(keys_.end(), key.begin(), key.end());
     heap_bytes_ += counted.z.heap_bytes();
@@ -64,7 +65,8 @@ void Cache::evict() {
     heap_bytes_ = 0;
     for (size_t at = 0; at < entries_.size(); ++at) {
         Entry entry = std::move(entries_[at]);
-        if (entry.discarded || (!std::exchange(entry.found, false) && at < newest)) continue;
+        if (entry.discarded || (!entry.found && at < newest)) continue;
+        entry.found = false;
         for (size_t i = 0; i < entry.key_size; ++i) keys_[key_end + i] = keys_[entry.key_start + i];
         entry.key_start = key_end;
         key_end += entry.key_size;

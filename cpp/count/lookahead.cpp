@@ -76,7 +76,8 @@ void Lookahead::weigh(const Level& level) {
                 float sum = 0.1f;
                 for (uint32_t i = level.starts[literal]; i < level.ends[literal]; ++i)
                     sum += weights_[level.rests[i][0]] * weights_[level.rests[i][1]];
-                total += next_weights_[negate(literal)] = sum;
+                next_weights_[negate(literal)] = sum;
+                total += sum;
             }
         float scale = 2 * float(level.variables.size()) / total;
         for (Variable v : level.variables)
@@ -92,13 +93,15 @@ bool Lookahead::propagate(const Level& level, Literal literal, float& tightening
     uint64_t* stamps = stamps_.data();
     size_t end = 0;
     auto set = [&](Literal implied) {
-        stamps[queue_[end++] = implied] = forever ? FOREVER : now;
+        queue_[end++] = implied;
+        stamps[implied] = forever ? FOREVER : now;
         if (forever) trail_.push_back(implied);
     };
     set(literal);
     float sum = 0;
     for (size_t next = 0; next < end; ++next) {
         Literal falsified = negate(queue_[next]);
+        meter_[Work::lookahead] += 4 + level.ends[falsified] - level.starts[falsified];
         for (uint32_t i = level.starts[falsified]; i < level.ends[falsified]; ++i) {
             auto [a, b] = level.rests[i];
             bool open = std::max(stamps[a], stamps[b]) < now;
@@ -136,7 +139,9 @@ bool Lookahead::look_ahead(const Level& level, Literal& decision) {
         bool up_fails = !propagate<false>(level, literal, up);
         if (up_fails || !propagate<false>(level, negate(literal), down)) {
             if (!fix(level, up_fails ? negate(literal) : literal)) return false;
-            best = -1, decision = NONE, quiet = 0;
+            best = -1;
+            decision = NONE;
+            quiet = 0;
         } else if (float score = up * down + 0.01f * (up + down); score > best) {
             best = score;
             decision = up < down ? literal : negate(literal);
@@ -151,6 +156,7 @@ bool Lookahead::search(size_t depth) {
     if (levels_.size() == depth + 1) levels_.emplace_back();
     Level &level = levels_[depth], &next = levels_[depth + 1];
     if (level.clauses.empty()) return true;
+    meter_[Work::lookahead] += 8 * level.clauses.size();
     index(level);
     weigh(level);
     Literal decision = NONE;

@@ -46,8 +46,8 @@ private:
     std::vector<uint64_t> stamps_;  // a literal is true from its stamp's look-ahead, or FOREVER
     uint64_t now_ = 1;
     std::vector<Literal> trail_, queue_;
-    std::vector<float> weights_,
-        next_weights_;  // for each literal: how much its turning true tightens
+    // For each literal: how much its turning true tightens the formula.
+    std::vector<float> weights_, next_weights_;
     std::vector<std::pair<float, Variable>> candidates_;
 };
 

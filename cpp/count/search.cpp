@@ -23,27 +23,28 @@ Integer product_of(std::span<Integer> values) {
 }  // namespace
 
 Search::Search(const Arranged& arranged, const Strategy& strategy, bool tracing, size_t memory,
-               Progress& progress, Meter& meter)
+               Meter& meter)
     : formula_(arranged.formula),
       strategy_(strategy),
       tracing_(tracing && !strategy.symmetry),
       memory_(memory),
-      progress_(progress),
       meter_(meter),
       incidence_(formula_),
       solver_(formula_, meter, strategy.learning),
-      splitter_(formula_, incidence_, solver_, strategy.pure_literals),
-      brancher_(formula_, arranged.ranking.ranks, strategy, incidence_, solver_, splitter_),
+      splitter_(formula_, incidence_, solver_, strategy.pure_literals, meter),
+      brancher_(formula_, arranged.ranking.ranks, strategy, incidence_, solver_, splitter_, meter),
       lookahead_(formula_.variables(), meter),
-      canonizer_(formula_),
+      canonizer_(formula_, meter),
       credits_(33, MOST_CREDIT) {
-    progress.width = arranged.ranking.width;
+    meter[Work::setup] += 2 * formula_.literals();
+    meter.progress.width = arranged.ranking.width;
     trace_.variables = formula_.variables();
 }
 
 Integer Search::run() {
     Trace::Branch root;
     Counted counted = solver_.refuted() ? Counted{} : count_product(splitter_.whole(), false, root);
+    assert(components_.empty() && fixed_.empty() && factors_.empty());
     trace_.root = root;
     return counted.z;
 }
@@ -57,7 +58,10 @@ const Counted* Search::look_up(Component component) {
     if (!strategy_.caching) return nullptr;
     if (strategy_.symmetry) canonizer_.make_key(splitter_, solver_, component, key_);
     else Cache::make_key(splitter_, component, key_);
-    return cache_.find(key_);
+    const Counted* known = cache_.find(key_);
+    meter_[Work::caching] += 30 + key_.size();
+    meter_.progress.cache_hits += known != nullptr;
+    return known;
 }
 
 Answer Search::ask_oracle(std::span<const Component> components) {
@@ -69,8 +73,9 @@ Answer Search::ask_oracle(std::span<const Component> components) {
     scope_.clear();
     for (Component component : components)
         splitter_.for_each_variable(component, [&](Variable v) { scope_.push_back(v); });
+    const uint64_t conflicts_before = solver_.conflicts();
     Answer answer = solver_.solve(scope_, ORACLE_CONFLICTS);
-    progress_.conflicts = solver_.conflicts();
+    meter_.progress.conflicts += solver_.conflicts() - conflicts_before;
     return answer;
 }
 
@@ -88,14 +93,16 @@ Counted Search::count_product(Component parent, bool witnessed, Trace::Branch& b
     const size_t end = components_.size();
     const uint64_t began = cache_.now();
     float& credit = credits_[first == end ? 0 : std::bit_width(components_.back().variables)];
-    bool asked = witnessed || strategy_.oracle == Oracle::none || credit < 1, empty = false;
+    bool asked = witnessed || strategy_.oracle == Oracle::none || credit < 1;
+    bool empty = false;
     for (size_t at = first; at < end && !empty; ++at) {
         const Counted* known = look_up(components_[at]);
         if (!known && !asked) {
             --credit;
             size_t assigned = solver_.trail().size();
             Answer answer = ask_oracle(std::span(components_).subspan(at));
-            if ((empty = answer == Answer::unsatisfiable)) break;
+            empty = answer == Answer::unsatisfiable;
+            if (empty) break;
             asked = true;
             witnessed = answer == Answer::satisfiable;
             if (solver_.trail().size() > assigned) {
@@ -105,8 +112,9 @@ Counted Search::count_product(Component parent, bool witnessed, Trace::Branch& b
         }
         const uint64_t component_began = cache_.now();
         Counted counted = known ? *known : count_component(components_[at], witnessed);
+        empty = counted.empty();
         // The last component's own entries are sound, unless symmetry let it reuse its siblings'.
-        if ((empty = counted.empty()) && (strategy_.learning || strategy_.oracle == Oracle::cdcl))
+        if (empty && (strategy_.learning || strategy_.oracle == Oracle::cdcl))
             cache_.discard(began,
                            at + 1 < end || strategy_.symmetry ? cache_.now() : component_began);
         factors_.push_back(counted.node);
@@ -142,13 +150,15 @@ bool Search::is_one_barred_clause(Component component) {
 
 Counted Search::count_component(Component component, bool witnessed) {
     meter_.tick();
-    ++progress_.nodes;
+    ++meter_.progress.nodes;
+    ++meter_[Work::nodes];
     if (splitter_.bytes() > std::max(memory_ / 2, size_t(1) << 24)) throw std::bad_alloc();
     if (!tracing_ && is_one_barred_clause(component))
         return {Integer::power_of_two(component.variables) - 1, 0};
 
     const Cache::Key key = key_;  // from the look-up that just missed
     Trace::Node node{brancher_.choose(component), {}};
+    assert(!solver_.assigned(node.variable));
     const Literal likely = solver_.phase(node.variable);
     Counted result;
     int sides = 0;
@@ -170,6 +180,7 @@ Counted Search::count_component(Component component, bool witnessed) {
         solver_.retract();
     }
     if (sides) result.node = tracing_ ? trace_.add_node(node) : 0;
+    meter_[Work::caching] += 4 * result.z.heap_bytes();
     respect_memory();
     if (strategy_.caching) cache_.store(key, result);
     return result;

@@ -19,7 +19,7 @@ class Search {
 public:
     // With `tracing`, the search keeps the trace that gluing needs, for as long as memory allows.
     Search(const Arranged& arranged, const Strategy& strategy, bool tracing, size_t memory,
-           Progress& progress, Meter& meter);
+           Meter& meter);
 
     Integer run();
     // Nothing if the trace outgrew the memory.
@@ -40,7 +40,6 @@ private:
     const Strategy& strategy_;
     bool tracing_;
     size_t memory_;
-    Progress& progress_;
     Meter& meter_;
     Incidence incidence_;
     Solver solver_;

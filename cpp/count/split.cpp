@@ -6,8 +6,11 @@
 namespace search {
 
 Splitter::Splitter(const Formula& formula, const Incidence& incidence, const Solver& solver,
-                   bool pure_literals)
-    : incidence_(incidence), solver_(solver), cells_(incidence.words()) {
+                   bool pure_literals, Meter& meter)
+    : incidence_(incidence),
+      solver_(solver),
+      work_(meter[Work::splitting]),
+      cells_(incidence.words()) {
     for (uint32_t index = 0; index < incidence.words(); ++index) stack_.push_back({0, 0, index});
     for (Variable v = 0; v < formula.variables(); ++v) {
         stack_[v / 64].bits |= bit_of(v);
@@ -32,6 +35,7 @@ void Splitter::leave(Component component) {
 
 void Splitter::split(Component parent, std::vector<Component>& components,
                      std::vector<Literal>& fixed) {
+    work_ += 4 * parent.words;
     enter(parent);
     if (parent.assigned == NONE)
         for (const Slice& slice : slices(parent)) add_seeds({slice.bits, slice.index});
@@ -52,6 +56,7 @@ void Splitter::add_seeds(Word word) {
 }
 
 void Splitter::satisfy(Literal literal) {
+    work_ += 2 + incidence_.row(literal).size();
     for (Word word : incidence_.row(literal)) {
         if (word.index < incidence_.variable_words()) {
             add_seeds(word);
@@ -60,6 +65,7 @@ void Splitter::satisfy(Literal literal) {
         uint64_t satisfied = word.bits & cells_[word.index].alive;
         cells_[word.index].alive ^= satisfied;
         for_each_bit(word.index, satisfied, [&](Item clause) {
+            work_ += 2 * incidence_.neighbours(clause).size();
             for (Word variables : incidence_.neighbours(clause)) add_seeds(variables);
         });
     }
@@ -99,12 +105,15 @@ void Splitter::set_pure_literals(std::vector<Literal>& fixed) {
     for (size_t next = 0; next < suspects_.size(); ++next) {
         Variable v = suspects_[next];
         cells_[v / 64].suspects ^= bit_of(v);
-        Literal pure = positive(v);
-        if (!is_alive(v) || (occurs(negate(pure)) && occurs(negate(pure = negate(pure))))) continue;
+        if (!is_alive(v)) continue;
+        const bool occurs_negated = occurs(negate(positive(v)));
+        if (occurs_negated && occurs(positive(v))) continue;
+        const Literal pure = occurs_negated ? negate(positive(v)) : positive(v);
         cells_[v / 64].alive ^= bit_of(v);
         fixed.push_back(pure);
         satisfy(pure);
     }
+    work_ += 6 * suspects_.size();
     suspects_.clear();
 }
 
@@ -119,7 +128,9 @@ Splitter::Growth Splitter::grow(int side) {
     Region& region = regions_[side];
     if (region.next == region.queue.size()) return Growth::closed;
     uint64_t met = 0;
-    for (Word word : incidence_.neighbours(region.queue[region.next++])) {
+    const std::span<const Word> neighbours = incidence_.neighbours(region.queue[region.next++]);
+    work_ += 4 + neighbours.size();
+    for (Word word : neighbours) {
         const Cell& cell = cells_[word.index];
         met |= word.bits & cell.reached[!side];
         if (uint64_t fresh = word.bits & cell.alive & ~(cell.reached[0] | cell.reached[1]))
@@ -188,6 +199,7 @@ void Splitter::finish(size_t start, std::vector<Component>& components) {
         if (holds_variables(slice)) variables += std::popcount(slice.bits);
         else slice.shortened = slice.bits & cells_[slice.index].shortened;
     }
+    assert(variables > 0);
     components.push_back(
         {start, uint32_t(stack_.size() - start), variables, uint32_t(solver_.trail().size())});
 }

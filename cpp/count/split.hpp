@@ -17,8 +17,8 @@ namespace search {
 struct Component {
     size_t start;  // on the splitter's stack
     uint32_t words, variables;
-    uint32_t assigned;  // the length of the solver's trail when it was split off; NONE for the
-                        // whole formula
+    // The length of the solver's trail when it was split off; NONE for the whole formula.
+    uint32_t assigned;
 };
 
 class Splitter {
@@ -30,7 +30,7 @@ public:
     };
 
     Splitter(const Formula& formula, const Incidence& incidence, const Solver& solver,
-             bool pure_literals);
+             bool pure_literals, Meter& meter);
 
     Component whole() const { return whole_; }
     // Ascending, so the variables come first. Invalid after the next split.
@@ -92,7 +92,11 @@ private:
         std::vector<Word> members;
         std::vector<Item> queue;
         size_t next = 0;
-        void clear() { members.clear(), queue.clear(), next = 0; }
+        void clear() {
+            members.clear();
+            queue.clear();
+            next = 0;
+        }
     };
     enum class Growth { open, closed, met };
 
@@ -110,6 +114,7 @@ private:
 
     const Incidence& incidence_;
     const Solver& solver_;
+    uint64_t& work_;
     std::vector<Slice> stack_;
     Component whole_;
     std::vector<Cell> cells_;

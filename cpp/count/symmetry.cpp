@@ -33,6 +33,7 @@ void Canonizer::add_variable(Variable v) {
 size_t Canonizer::refine() {
     size_t kinds = 0;
     for (unsigned round = 0; round < MOST_ROUNDS && kinds < colours_.size(); ++round) {
+        work_ += literals_.size() + 10 * colours_.size();
         sums_.assign(colours_.size(), 0);
         for (uint32_t c = 0; c + 1 < starts_.size(); ++c) {
             uint64_t sum = 0;
@@ -69,30 +70,38 @@ void Canonizer::make_key(Splitter& splitter, const Solver& solver, Component com
                          std::vector<uint32_t>& key) {
     clear();
     splitter.for_each_variable(component, [&](Variable v) { add_variable(v); });
-    splitter.for_each_binary_clause(
-        component, [&](Literal a, Literal b) { add_literal(a), add_literal(b), end_clause(); });
+    splitter.for_each_binary_clause(component, [&](Literal a, Literal b) {
+        add_literal(a);
+        add_literal(b);
+        end_clause();
+    });
     splitter.for_each_long_clause(component, [&](const Clause& whole) {
         for (Literal literal : whole)
             if (!solver.value(literal)) add_literal(literal);
         end_clause();
     });
     // Where literals tie because of a symmetry, it does not matter which of them is singled out.
-    for (unsigned breaks = 0; refine() < colours_.size() && breaks < MOST_TIE_BREAKS; ++breaks)
-        ++colours_[std::ranges::adjacent_find(sorted_, {}, [](auto entry) {
-                       return entry.first;
-                   })->second];
+    for (unsigned breaks = 0; refine() < colours_.size() && breaks < MOST_TIE_BREAKS; ++breaks) {
+        auto tied = std::ranges::adjacent_find(sorted_, {}, [](auto entry) { return entry.first; });
+        ++colours_[tied->second];
+    }
 
+    work_ += 10 * literals_.size();
     key.assign(1, component.variables);
     renamed_.assign(colours_.size(), NONE);
     for (auto [colour, literal] : sorted_) {
         if (renamed_[literal] != NONE) continue;
-        renamed_[negate(literal)] = negate(renamed_[literal] = positive(Variable(key.size() - 1)));
+        renamed_[literal] = positive(Variable(key.size() - 1));
+        renamed_[negate(literal)] = negate(renamed_[literal]);
         key.push_back(barred_[variable_of(literal)]);
     }
     sorted_.clear();
     for (uint32_t c = 0; c + 1 < starts_.size(); ++c) {
         uint64_t sum = 0;
-        for (Literal& literal : clause(c)) sum += mix(literal = renamed_[literal]);
+        for (Literal& literal : clause(c)) {
+            literal = renamed_[literal];
+            sum += mix(literal);
+        }
         std::ranges::sort(clause(c));
         sorted_.emplace_back(sum, c);
     }

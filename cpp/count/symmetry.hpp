@@ -12,7 +12,8 @@ namespace search {
 
 class Canonizer {
 public:
-    explicit Canonizer(const Formula& formula) : formula_(formula), local_(formula.variables()) {}
+    Canonizer(const Formula& formula, Meter& meter)
+        : formula_(formula), work_(meter[Work::symmetry]), local_(formula.variables()) {}
 
     void make_key(Splitter& splitter, const Solver& solver, Component component,
                   std::vector<uint32_t>& key);
@@ -30,6 +31,7 @@ private:
     size_t refine();
 
     const Formula& formula_;
+    uint64_t& work_;
     std::vector<Variable> local_;
     // The component, its variables numbered from 0.
     std::vector<uint8_t> barred_;

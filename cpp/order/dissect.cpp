@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <queue>
 #include <random>
+#include <tuple>
 
 #include "order/order.hpp"
 
@@ -24,6 +25,7 @@ public:
           late_(late),
           fill_(graph_.size()),
           marks_(graph_.size()),
+          work_(meter[Work::dissecting]),
           meter_(meter) {
         for (size_t v = 0; v < graph_.size(); ++v) ties_.push_back(uint32_t(random()));
     }
@@ -31,9 +33,10 @@ public:
     Elimination run(uint64_t budget) {
         Elimination result;
         std::vector<uint8_t> gone(graph_.size());
-        count_fill(budget);
+        const uint64_t work_before = work_, limit = work_ + budget;
+        count_fill(limit);
         for (uint32_t v = 0; v < graph_.size(); ++v) queue_.push(key(v));
-        while (!queue_.empty() && work_ < budget) {
+        while (!queue_.empty() && work_ < limit) {
             Key top = queue_.top();
             queue_.pop();
             uint32_t v = std::get<2>(top);
@@ -54,7 +57,7 @@ public:
             result.width = std::max(result.width, uint32_t(graph_.size() - eliminated));
         }
         result.bags = std::move(graph_);
-        result.work = work_;
+        result.work = work_ - work_before;
         return result;
     }
 
@@ -62,13 +65,17 @@ private:
     using Key = std::tuple<int64_t, uint32_t, uint32_t>;
     Key key(uint32_t v) const { return {fill_[v] + (int64_t(late_[v]) << 60), ties_[v], v}; }
 
+    void note_change(uint32_t v) {
+        if (!changed_[v]) changes_.push_back(v);
+        changed_[v] = true;
+    }
     void mark_neighbours(uint32_t v) {
         ++stamp_;
         for (uint32_t u : graph_[v]) marks_[u] = stamp_;
         work_ += graph_[v].size();
     }
-    void count_fill(uint64_t budget) {
-        for (uint32_t v = 0; v < graph_.size() && work_ < budget; ++v) {
+    void count_fill(uint64_t limit) {
+        for (uint32_t v = 0; v < graph_.size() && work_ < limit; ++v) {
             meter_.tick();
             mark_neighbours(v);
             int64_t degree = graph_[v].size(), linked = 0;
@@ -86,7 +93,7 @@ private:
             if (marks_[w] != stamp_) continue;
             ++common;
             --fill_[w];
-            if (!changed_[w]) changed_[changes_.emplace_back(w)] = true;
+            note_change(w);
         }
         work_ += graph_[b].size();
         fill_[a] += int64_t(graph_[a].size()) - common;
@@ -97,7 +104,7 @@ private:
     }
     void eliminate(uint32_t v) {
         const std::vector<uint32_t>& bag = graph_[v];
-        for (uint32_t a : bag) changed_[changes_.emplace_back(a)] = true;
+        for (uint32_t a : bag) note_change(a);
         for (size_t i = 0; i < bag.size() && fill_[v]; ++i) {
             meter_.tick();
             mark_neighbours(bag[i]);
@@ -110,7 +117,10 @@ private:
             *std::ranges::find(graph_[a], v) = graph_[a].back();
             graph_[a].pop_back();
         }
-        for (uint32_t w : changes_) changed_[w] = false, queue_.push(key(w));
+        for (uint32_t w : changes_) {
+            changed_[w] = false;
+            queue_.push(key(w));
+        }
         work_ += 20 * changes_.size();
         changes_.clear();
     }
@@ -122,7 +132,7 @@ private:
     std::vector<uint8_t> changed_ = std::vector<uint8_t>(graph_.size());
     std::priority_queue<Key, std::vector<Key>, std::greater<>> queue_;
     uint32_t stamp_ = 0;
-    uint64_t work_ = 0;
+    uint64_t& work_;
     Meter& meter_;
 };
 
@@ -149,18 +159,24 @@ std::vector<uint32_t> rank_bags(const Elimination& elimination) {
     std::vector<uint32_t> ranks(tree.size(), NONE), parents(tree.size()), sizes(tree.size()), piece;
     std::vector<uint8_t> done(tree.size());
     auto explore = [&](uint32_t root) {
-        piece.assign(1, parents[root] = root);
+        parents[root] = root;
+        piece.assign(1, root);
         for (size_t i = 0; i < piece.size(); ++i)
             for (uint32_t next : tree[piece[i]])
-                if (!done[next] && next != parents[piece[i]])
-                    parents[next] = piece[i], piece.push_back(next);
+                if (!done[next] && next != parents[piece[i]]) {
+                    parents[next] = piece[i];
+                    piece.push_back(next);
+                }
     };
     uint32_t rank = 0;
     auto rank_bag = [&](uint32_t node) {
         bool is_new = ranks[node] == NONE;
         if (is_new) ranks[node] = rank;
         for (uint32_t v : elimination.bags[node])
-            if (ranks[v] == NONE) ranks[v] = rank, is_new = true;
+            if (ranks[v] == NONE) {
+                ranks[v] = rank;
+                is_new = true;
+            }
         done[node] = true;
         rank += is_new;
     };

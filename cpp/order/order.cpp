@@ -33,6 +33,7 @@ Arranged arrange(Formula formula, const Strategy& strategy, Meter& meter) {
     if (strategy.order == Order::dissect) ranking = dissect(formula, strategy, meter);
     if (strategy.order == Order::sweep) ranking = sweep(formula, strategy.seed, meter);
     if (strategy.order == Order::saturate) ranking = saturate(formula);
+    meter[Work::setup] += 2 * formula.literals();
     std::vector<uint32_t>& ranks = ranking.ranks;
     ranks.resize(formula.variables());
     if (strategy.barred_first)
@@ -43,8 +44,10 @@ Arranged arrange(Formula formula, const Strategy& strategy, Meter& meter) {
     std::iota(by_rank.begin(), by_rank.end(), 0);
     std::ranges::stable_sort(by_rank, {}, [&](Variable v) { return ranks[v]; });
     const std::vector<uint8_t> barred = formula.barred;
-    for (Variable v = 0; v < formula.variables(); ++v)
-        renamed[by_rank[v]] = v, formula.barred[v] = barred[by_rank[v]];
+    for (Variable v = 0; v < formula.variables(); ++v) {
+        renamed[by_rank[v]] = v;
+        formula.barred[v] = barred[by_rank[v]];
+    }
     for (Clause& clause : formula.clauses) {
         for (Literal& literal : clause) literal = rename(literal, renamed);
         std::ranges::sort(clause);

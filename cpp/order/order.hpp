@@ -17,8 +17,8 @@ constexpr size_t SHORT_CLAUSE = 5, LONG_CLAUSE = 200;
 
 struct Ranking {
     std::vector<uint32_t> ranks;
-    uint32_t width =
-        0;  // about the most variables that the search must remember at once; 0 if unknown
+    // About the most variables that the search must remember at once; 0 if unknown.
+    uint32_t width = 0;
 };
 
 // From the middle of a tree decomposition outwards, so that the formula soon falls apart.

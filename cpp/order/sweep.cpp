@@ -4,6 +4,7 @@
 #include <cmath>
 #include <queue>
 #include <random>
+#include <tuple>
 #include <utility>
 
 #include "order/order.hpp"
@@ -44,6 +45,7 @@ Walk walk_from(const Graph& graph, uint32_t start, bool newest_first, Meter& met
         uint32_t v = std::get<2>(frontier.top());
         frontier.pop();
         if (std::exchange(placed[v], true)) continue;
+        meter[Work::sweeping] += 10 + graph[v].size();
         meter.tick();
         walk.order.push_back(v);
         for (uint32_t u : graph[v]) see(u);

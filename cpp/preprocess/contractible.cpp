@@ -67,7 +67,9 @@ bool is_contractible(const Formula& formula, uint64_t budget, Meter& meter) {
             for (size_t i = 0; i < high.size(); ++i)
                 for (size_t j = i + 1; j < high.size(); ++j) {
                     meter.tick();
-                    if (solver.work() + (work += 10) > budget) return false;
+                    work += 10;
+                    meter[Work::simplifying] += 20;
+                    if (solver.work() + work > budget) return false;
                     if (tested.emplace(c, high[i], high[j]).second &&
                         may_flip(solver, scope, clause, high[i], high[j]) &&
                         may_flip(solver, scope, clause, high[j], high[i]))

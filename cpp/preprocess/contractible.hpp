@@ -2,11 +2,10 @@
 //
 // Two conditions are each enough:
 // - No clause has three unbarred literals. Barred variables are constant on a cluster, so each
-// cluster
-//   is one of a 2-SAT formula, where Z(-1) is exact (Theorem 1 of Kroc, Sabharwal and Selman).
+//   cluster is one of a 2-SAT formula, where Z(-1) is exact (Theorem 1 of Kroc, Sabharwal and
+//   Selman).
 // - Each variable has a direction, "down", such that two down flips never block each other. Then
-// any
-//   set of possible down flips spans a box, and a cluster collapses to its one lowest point.
+//   any set of possible down flips spans a box, and a cluster collapses to its one lowest point.
 #pragma once
 
 #include "core/formula.hpp"

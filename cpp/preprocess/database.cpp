@@ -22,10 +22,22 @@ Formula Database::formula() const {
     return result;
 }
 
+Database::Size Database::size() const {
+    Size size;
+    if (refuted_) return size;
+    for (Variable v = 0; v < variables(); ++v) {
+        size.variables += occurs(v);
+        size.barred += occurs(v) && barred(v);
+    }
+    for (const Clause& clause : clauses_) size.clauses += !clause.empty();
+    return size;
+}
+
 const std::vector<ClauseId>& Database::clauses_of(Literal literal) {
     std::vector<ClauseId>& list = occurrences_[literal];
     if (list.size() != counts_[literal])
         std::erase_if(list, [&](ClauseId id) { return clauses_[id].empty(); });
+    assert(list.size() == counts_[literal]);
     return list;
 }
 
@@ -36,6 +48,7 @@ bool Database::is_barred_tautology(const Clause& clause) const {
 }
 
 void Database::add(Clause clause) {
+    assert(std::ranges::adjacent_find(clause, std::greater_equal{}) == clause.end());
     if (is_barred_tautology(clause)) {
         for (size_t i = 1; i < clause.size(); ++i)
             if (clause[i] == negate(clause[i - 1])) defined[variable_of(clause[i])] = false;
@@ -43,11 +56,15 @@ void Database::add(Clause clause) {
         refuted_ = true;
     } else if (clause.size() == 1) {
         refuted_ = refuted_ || true_[negate(clause[0])];
-        if (!true_[clause[0]]) true_[units_.emplace_back(clause[0])] = true;
+        if (!true_[clause[0]]) units_.push_back(clause[0]);
+        true_[clause[0]] = true;
     } else if (clause.size() == 2 && clause[0] == negate(clause[1])) {
         bar(variable_of(clause[0]));
     } else {
-        for (Literal literal : clause) occurrences_[literal].push_back(end()), ++counts_[literal];
+        for (Literal literal : clause) {
+            occurrences_[literal].push_back(end());
+            ++counts_[literal];
+        }
         clauses_.push_back(std::move(clause));
     }
 }

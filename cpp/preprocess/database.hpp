@@ -1,5 +1,4 @@
-// A formula open for editing, with the clauses of each literal at hand. The simplifications work on
-// it; each keeps clusters and Z(-1), and its own file says why.
+// A formula open for editing, with the clauses of each literal at hand. The passes work on it.
 #pragma once
 
 #include "core/formula.hpp"
@@ -13,6 +12,11 @@ class Database {
 public:
     explicit Database(Formula formula);
     Formula formula() const;
+    struct Size {
+        uint32_t variables = 0, barred = 0, clauses = 0;
+    };
+    // Only the variables that are in a clause count.
+    Size size() const;
 
     uint32_t variables() const { return uint32_t(barred_.size()); }
     ClauseId end() const { return ClauseId(clauses_.size()); }
@@ -38,7 +42,6 @@ public:
 
     // Barred variables that the clauses alone would keep from flipping.
     std::vector<uint8_t> defined;
-    uint64_t work = 0;
 
 private:
     std::vector<Clause> clauses_;
@@ -48,18 +51,5 @@ private:
     std::vector<Literal> units_;
     bool refuted_ = false;
 };
-
-// Each stops once it has done about `budget` steps.
-void set_pure_literals(Database& database);
-void thin_twins(Database& database);
-void subsume(Database& database, ClauseId from, uint64_t budget, Meter& meter);
-void vivify(Database& database, uint64_t budget, Meter& meter);
-// False if the budget left some variable unsettled.
-bool probe(Database& database, uint64_t budget, Meter& meter);
-// Probes only until some variable is seen to flip. True if none can.
-bool prove_rigid(Database& database, uint64_t budget, Meter& meter);
-void eliminate_from_xors(Database& database, uint64_t budget, Meter& meter);
-void add_equivalences(Database& database, uint64_t budget, Meter& meter);
-void eliminate(Database& database, unsigned most_new_edges, uint64_t budget, Meter& meter);
 
 }  // namespace search

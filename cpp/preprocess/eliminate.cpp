@@ -1,30 +1,30 @@
 // Eliminates a variable x by resolution, keeping the resolvents that are tautologies.
 //
-// A box over the other variables satisfies all resolvents exactly when it extends to x = 0 or x
-// = 1. Its extensions are then one value, or both and *: a point or a segment, so forgetting x
-// keeps clusters and Z(-1). That fails only where a bar or a clause (x or not x or C) forbids *
-// between two allowed values, so such an x goes only if the other clauses define it. A resolvent (y
-// or not y or C) stays, to record that y cannot flip without x; for equal variables it is the bar
-// on the survivor.
+// A box over the other variables satisfies all resolvents exactly when it extends to a value of x.
+// Its extensions are then one value, or both and *: a point or a segment, so forgetting x keeps
+// clusters and Z(-1). That fails only where a bar or a clause (x or not x or C) forbids * between
+// two allowed values, so such an x goes only if the other clauses define it. A resolvent
+// (y or not y or C) stays, to record that y cannot flip without x; for equal variables it is the
+// bar on the survivor.
 //
 // With a gate for x, the resolvents of two clauses outside the gate follow from the others.
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
-#include "preprocess/database.hpp"
 #include "preprocess/gate.hpp"
+#include "preprocess/pass.hpp"
 
 namespace search {
 namespace {
 
-constexpr size_t MOST_CLAUSES = 2000, LONGEST_RESOLVENT = 24;
+constexpr size_t MOST_CLAUSES = 2000, LONGEST_RESOLVENT = 24, MOST_NEW_EDGES = 4;
 
 class Eliminator {
 public:
-    Eliminator(Database& database, unsigned most_new_edges)
+    Eliminator(Database& database, Meter& meter)
         : database_(database),
-          most_new_edges_(most_new_edges),
+          work_(meter[Work::simplifying]),
           gates_(database.variables()),
           marks_(database.variables()) {}
 
@@ -39,13 +39,14 @@ public:
             positives = rests_.size();
             for (ClauseId id : database_.clauses_of(literal)) {
                 Clause rest = database_[id];
-                database_.work += 10 + rest.size();
-                if (std::erase_if(rest, [&](Literal each) { return variable_of(each) == x; }) == 2)
-                    restrained = true;
+                work_ += 10 + rest.size();
+                auto is_x = [&](Literal each) { return variable_of(each) == x; };
+                const bool has_both_literals = std::erase_if(rest, is_x) == 2;
+                if (has_both_literals) restrained = true;
                 else rests_.push_back(std::move(rest));
             }
         }
-        bool has_gate = gates_.find(rests_, in_gate_, database_.work);
+        bool has_gate = gates_.find(rests_, in_gate_, work_);
         if (restrained && !has_gate) return;
         if (!has_gate) in_gate_.assign(rests_.size(), true);
         if (!resolve(positives, clauses) || adds_too_many_edges(x)) return;
@@ -73,7 +74,7 @@ private:
                 if (!in_gate_[up] && !in_gate_[down]) continue;
                 resolvent_.clear();
                 std::ranges::set_union(rests_[up], rests_[down], std::back_inserter(resolvent_));
-                database_.work += resolvent_.size();
+                work_ += resolvent_.size();
                 if (database_.is_barred_tautology(resolvent_)) {
                     for (size_t i = 1; i < resolvent_.size(); ++i)
                         if (resolvent_[i] == negate(resolvent_[i - 1]))
@@ -93,21 +94,23 @@ private:
     // New edges in the formula's graph can widen its tree decomposition, which costs more than x
     // does.
     bool adds_too_many_edges(Variable x) {
-        if (most_new_edges_ == NONE || is_equivalence()) return false;
+        if (is_equivalence()) return false;
         edges_.clear();
         for (const Clause& resolvent : resolvents_)
             for (Literal a : resolvent)
                 for (Literal b : resolvent)
                     if (variable_of(a) < variable_of(b))
                         edges_.emplace_back(variable_of(a), variable_of(b));
-        database_.work += 5 * edges_.size();
+        work_ += 5 * edges_.size();
         std::ranges::sort(edges_);
         unsigned added = 0;
         Variable marked = x;
         for (auto [a, b] : edges_) {
-            if (a != marked) mark_neighbours(marked = a);
-            if (std::exchange(marks_[b], stamp_) != stamp_ && ++added > most_new_edges_)
-                return true;
+            if (a != marked) mark_neighbours(a);
+            marked = a;
+            added += marks_[b] != stamp_;
+            marks_[b] = stamp_;
+            if (added > MOST_NEW_EDGES) return true;
         }
         return false;
     }
@@ -121,28 +124,26 @@ private:
         for (Literal literal : {positive(v), negate(positive(v))})
             for (ClauseId id : database_.clauses_of(literal)) {
                 for (Literal each : database_[id]) marks_[variable_of(each)] = stamp_;
-                database_.work += database_[id].size();
+                work_ += database_[id].size();
             }
     }
 
     Database& database_;
-    unsigned most_new_edges_;
+    uint64_t& work_;
     GateFinder gates_;
     std::vector<Clause> rests_, resolvents_;  // x's clauses less x, the positive ones first
     std::vector<uint8_t> in_gate_;
     Clause resolvent_;
-    std::vector<Variable>
-        loosened_;  // their bars stand in for resolvents, so they are no longer defined
+    // Their bars stand in for resolvents, so they are no longer defined.
+    std::vector<Variable> loosened_;
     std::vector<std::pair<Variable, Variable>> edges_;
     std::vector<uint64_t> marks_;
     uint64_t stamp_ = 0;
 };
 
-}  // namespace
-
-void eliminate(Database& database, unsigned most_new_edges, uint64_t budget, Meter& meter) {
-    const uint64_t limit = database.work + budget;
-    Eliminator eliminator(database, most_new_edges);
+bool eliminate(Database& database, uint64_t budget, Meter& meter) {
+    const uint64_t limit = meter[Work::simplifying] + budget;
+    Eliminator eliminator(database, meter);
     std::vector<Variable> touched(database.variables());
     std::iota(touched.begin(), touched.end(), 0);
     while (!touched.empty()) {
@@ -153,13 +154,17 @@ void eliminate(Database& database, unsigned most_new_edges, uint64_t budget, Met
         });
         round.erase(std::unique(round.begin(), round.end()), round.end());
         for (Variable v : round) {
-            if (database.work > limit || database.refuted()) return;
+            if (meter[Work::simplifying] > limit || database.refuted()) return true;
             meter.tick();
             ClauseId first_new = database.end();
             eliminator.attempt(v, touched);
-            subsume(database, first_new, budget, meter);
+            subsume_from(database, first_new, budget, meter);
         }
     }
+    return true;
 }
 
+const Registered registered("eliminate", eliminate);
+
+}  // namespace
 }  // namespace search

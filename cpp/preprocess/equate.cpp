@@ -2,12 +2,13 @@
 // implied, so the boxes inside stay the same; they let elimination see the equivalence as a gate.
 #include <algorithm>
 
-#include "preprocess/database.hpp"
+#include "preprocess/pass.hpp"
 #include "sat/solver.hpp"
 
 namespace search {
+namespace {
 
-void add_equivalences(Database& database, uint64_t budget, Meter& meter) {
+bool add_equivalences(Database& database, uint64_t budget, Meter& meter) {
     Solver solver(database.formula(), meter, false);
     std::vector<Variable> falsified_by(2 * database.variables(), NONE);
     std::vector<uint8_t> matched(database.variables());
@@ -32,6 +33,10 @@ void add_equivalences(Database& database, uint64_t budget, Meter& meter) {
             }
         solver.retract();
     }
+    return true;
 }
 
+const Registered registered("add_equivalences", add_equivalences);
+
+}  // namespace
 }  // namespace search

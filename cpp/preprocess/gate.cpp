@@ -41,13 +41,21 @@ bool GateFinder::refute(std::span<const Clause> rests, std::vector<uint8_t>& use
             bool satisfied = false;
             for (Literal literal : rests[c]) {
                 satisfied |= false_[negate(literal)];
-                if (!false_[literal]) ++open, last = literal;
+                if (false_[literal]) continue;
+                ++open;
+                last = literal;
             }
             work += rests[c].size();
             if (satisfied) continue;
-            if ((refuted = !open)) blame(c);
-            else if (open == 1) falsify(negate(last), c);
-            else if (open < shortest) shortest = open, decision = last;
+            if (!open) {
+                refuted = true;
+                blame(c);
+            } else if (open == 1) {
+                falsify(negate(last), c);
+            } else if (open < shortest) {
+                shortest = open;
+                decision = last;
+            }
         }
     }
     if (!refuted && decision != NONE && ++decisions_ <= MOST_DECISIONS) {

@@ -16,8 +16,8 @@ private:
     bool refute(std::span<const Clause> rests, std::vector<uint8_t>& used, uint64_t& work);
 
     std::vector<uint8_t> false_, blamed_ = std::vector<uint8_t>(false_.size());
-    std::vector<std::pair<Literal, uint32_t>>
-        trail_;  // a false literal, and the clause that forced it
+    // A false literal, and the clause that forced it.
+    std::vector<std::pair<Literal, uint32_t>> trail_;
     unsigned decisions_ = 0;
 };
 

@@ -9,7 +9,7 @@
 #include <queue>
 #include <set>
 
-#include "preprocess/database.hpp"
+#include "preprocess/pass.hpp"
 
 namespace search {
 namespace {
@@ -35,8 +35,10 @@ std::vector<Row> find_xors(Database& database, std::vector<ClauseId>& clauses) {
             continue;
         std::vector<Variable> variables;
         unsigned ones = 0;
-        for (Literal literal : clause)
-            variables.push_back(variable_of(literal)), ones = 2 * ones + (literal & 1);
+        for (Literal literal : clause) {
+            variables.push_back(variable_of(literal));
+            ones = 2 * ones + (literal & 1);
+        }
         groups[{std::move(variables), std::popcount(ones) % 2 == 0}][ones] = id;
     }
     std::vector<Row> rows;
@@ -64,7 +66,8 @@ bool pivot(std::vector<Row>& rows, const std::vector<uint8_t>& inner, std::vecto
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> rarest;
     for (Variable v = 0; v < inner.size(); ++v)
         if (inner[v]) rarest.emplace(rows_of[v].size(), v);
-    for (uint64_t work = 0; !rarest.empty();) {
+    const uint64_t limit = meter[Work::simplifying] + budget;
+    while (!rarest.empty()) {
         auto [count, x] = rarest.top();
         rarest.pop();
         if (!count || count != rows_of[x].size()) continue;
@@ -76,7 +79,8 @@ bool pivot(std::vector<Row>& rows, const std::vector<uint8_t>& inner, std::vecto
             std::vector<Variable> sum;
             std::ranges::set_symmetric_difference(rows[r].variables, solved.variables,
                                                   std::back_inserter(sum));
-            if ((work += sum.size() + 10 * solved.variables.size()) > budget) return false;
+            meter[Work::simplifying] += sum.size() + 10 * solved.variables.size();
+            if (meter[Work::simplifying] > limit) return false;
             rows[r] = {std::move(sum), rows[r].parity != solved.parity};
             for (Variable v : solved.variables)
                 if (!rows_of[v].erase(r)) rows_of[v].insert(r);
@@ -99,11 +103,10 @@ void add_xor(Database& database, std::vector<Variable> variables, bool parity) {
     }
 }
 
-}  // namespace
-
-void eliminate_from_xors(Database& database, uint64_t budget, Meter& meter) {
+bool eliminate_from_xors(Database& database, uint64_t budget, Meter& meter) {
     std::vector<ClauseId> clauses;
     std::vector<Row> rows = find_xors(database, clauses);
+    meter[Work::setup] += database.end() + 2 * clauses.size();
     std::vector<uint32_t> in_xors(database.variables());
     for (ClauseId id : clauses)
         for (Literal literal : database[id]) ++in_xors[variable_of(literal)];
@@ -117,8 +120,9 @@ void eliminate_from_xors(Database& database, uint64_t budget, Meter& meter) {
     // Long rows would tie distant variables together, so the system must come out much smaller.
     const size_t before = total_length(rows);
     std::vector<Variable> pivots;
-    if (!pivot(rows, inner, pivots, budget, meter)) return;
-    if (size_t after = total_length(rows); 3 * after >= before || after > 2 * pivots.size()) return;
+    if (!pivot(rows, inner, pivots, budget, meter)) return true;
+    if (size_t after = total_length(rows); 3 * after >= before || after > 2 * pivots.size())
+        return true;
 
     for (ClauseId id : clauses) database.remove(id);
     std::ranges::fill(database.defined, false);
@@ -126,13 +130,19 @@ void eliminate_from_xors(Database& database, uint64_t budget, Meter& meter) {
         for (; variables.size() > PIECE + 1; pivots.pop_back()) {
             std::vector<Variable> piece(variables.end() - (PIECE - 1), variables.end());
             variables.resize(variables.size() - (PIECE - 1));
-            variables.push_back(piece.emplace_back(pivots.back()));
+            assert(!pivots.empty());
+            piece.push_back(pivots.back());
+            variables.push_back(pivots.back());
             add_xor(database, piece, false);
         }
         add_xor(database, variables, parity);
     }
     for (Variable v : pivots) database.retire(v);
     database.propagate();
+    return true;
 }
 
+const Registered registered("eliminate_from_xors", eliminate_from_xors);
+
+}  // namespace
 }  // namespace search

@@ -3,9 +3,11 @@
 //
 // A backbone literal is an implied unit, and a rigid x has the implied clause (x or not x), so
 // neither changes the boxes inside. A rigid variable is barred: it needs no * branch and no gluing.
+#include "preprocess/probe.hpp"
+
 #include <algorithm>
 
-#include "preprocess/database.hpp"
+#include "preprocess/pass.hpp"
 #include "sat/solver.hpp"
 
 namespace search {
@@ -25,6 +27,7 @@ public:
         : database_(database),
           formula_(database.formula()),
           solver_(formula_, meter),
+          meter_(meter),
           budget_(budget),
           seen_(2 * database.variables()),
           flips_(database.variables()) {
@@ -95,18 +98,24 @@ private:
         };
         for (const Clause& clause : formula_.clauses) {
             auto first = std::ranges::find_if(clause, is_true);
+            assert(first != clause.end());
             if (std::none_of(first + 1, clause.end(), is_true)) needed[variable_of(*first)] = true;
         }
         work_ += formula_.clauses.size();
+        meter_[Work::simplifying] += 2 * formula_.clauses.size();
         for (Variable v : scope_) {
             seen_[solver_.phase(v)] = true;
-            if (!needed[v]) saw_flip_ = flips_[v] = seen_[negate(solver_.phase(v))] = true;
+            if (needed[v]) continue;
+            seen_[negate(solver_.phase(v))] = true;
+            flips_[v] = true;
+            saw_flip_ = true;
         }
     }
 
     Database& database_;
     const Formula formula_;
     Solver solver_;
+    Meter& meter_;
     uint64_t budget_, work_ = 0;
     std::vector<Variable> scope_;
     std::vector<uint8_t> seen_, flips_;
@@ -114,11 +123,13 @@ private:
     bool has_solution_ = false, saw_flip_ = false, until_flip_ = false;
 };
 
-}  // namespace
-
 bool probe(Database& database, uint64_t budget, Meter& meter) {
     return Prober(database, budget, meter).run(false);
 }
+
+const Registered registered("probe", probe);
+
+}  // namespace
 
 bool prove_rigid(Database& database, uint64_t budget, Meter& meter) {
     for (Variable v = 0; v < database.variables(); ++v)

@@ -2,17 +2,17 @@
 // within C. The boxes inside stay the very same, so clusters and Z(-1) do too.
 #include <algorithm>
 
-#include "preprocess/database.hpp"
+#include "preprocess/pass.hpp"
 
 namespace search {
 
-void subsume(Database& database, ClauseId from, uint64_t budget, Meter& meter) {
-    const uint64_t limit = database.work + budget;
+void subsume_from(Database& database, ClauseId first, uint64_t budget, Meter& meter) {
+    uint64_t& work = meter[Work::simplifying];
+    const uint64_t limit = work + budget;
     auto holds = [](const Clause& clause, Literal literal) {
         return std::ranges::binary_search(clause, literal);
     };
-    for (ClauseId id = from; id < database.end() && database.work < limit && !database.refuted();
-         ++id) {
+    for (ClauseId id = first; id < database.end() && work < limit && !database.refuted(); ++id) {
         if (database[id].empty()) continue;
         meter.tick();
         const Clause small = database[id];
@@ -24,11 +24,11 @@ void subsume(Database& database, ClauseId from, uint64_t budget, Meter& meter) {
                  i < std::min(listed, database.listed(literal).size()); ++i) {
                 ClauseId other = database.listed(literal)[i];
                 const Clause& large = database[other];
-                database.work += 2;
+                work += 2;
                 if (other == id || large.size() < small.size()) continue;
                 Literal pivot = NONE;
                 bool within = std::ranges::all_of(small, [&](Literal each) {
-                    ++database.work;
+                    ++work;
                     if (holds(large, each)) return true;
                     if (pivot != NONE || !holds(large, negate(each)) || holds(small, negate(each)))
                         return false;
@@ -45,4 +45,14 @@ void subsume(Database& database, ClauseId from, uint64_t budget, Meter& meter) {
     }
 }
 
+namespace {
+
+bool subsume(Database& database, uint64_t budget, Meter& meter) {
+    subsume_from(database, 0, budget, meter);
+    return true;
+}
+
+const Registered registered("subsume", subsume);
+
+}  // namespace
 }  // namespace search

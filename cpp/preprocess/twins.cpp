@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "preprocess/database.hpp"
+#include "preprocess/pass.hpp"
 
 namespace search {
 namespace {
@@ -31,9 +31,8 @@ std::vector<Literal> candidates(Database& database) {
     return found;
 }
 
-}  // namespace
-
-void thin_twins(Database& database) {
+bool thin_twins(Database& database, uint64_t, Meter& meter) {
+    meter[Work::simplifying] += 4 * database.variables();
     auto places = [&](Literal each) {
         return std::tie(database.listed(each), database.listed(negate(each)));
     };
@@ -56,6 +55,10 @@ void thin_twins(Database& database) {
         database.remove(id);
         database.add(std::move(rest));
     }
+    return true;
 }
 
+const Registered registered("thin_twins", thin_twins);
+
+}  // namespace
 }  // namespace search

@@ -21,6 +21,7 @@ bool Solver::redundant(Literal literal, unsigned depth) {
     if (!levels_[variable] || (depth && marks_[literal] == SEEN)) return true;
     if (reasons_[variable] == NONE || marks_[literal] == NEEDED || depth > 64) return false;
     if (level_stamps_[levels_[variable]] != conflicts_) return false;
+    meter_[Work::learning] += 2;
     bool implied = std::ranges::all_of(antecedents(variable),
                                        [&](Literal cause) { return redundant(cause, depth + 1); });
     if (depth) {
@@ -36,7 +37,9 @@ bool Solver::analyze() {
     learned_.clear();
     size_t open = 0, position = trail_.size();
     for (std::span<const Literal> causes = conflict_;;) {
+        meter_[Work::learning] += causes.size();
         for (Literal literal : causes) {
+            assert(value(literal) < 0);
             Variable variable = variable_of(literal);
             if (marks_[literal] || !levels_[variable]) continue;
             marks_[literal] = SEEN;
@@ -46,8 +49,8 @@ bool Solver::analyze() {
             else learned_.push_back(literal);
         }
         if (!open) break;
-        while (!marks_[trail_[--position]]) {
-        }
+        do --position;
+        while (!marks_[trail_[position]]);
         Variable pivot = variable_of(trail_[position]);
         if (--open && reasons_[pivot] != NONE) {
             if (reasons_[pivot] < BINARY) arena_[reasons_[pivot] + USED] = 1;
@@ -97,6 +100,7 @@ void Solver::learn_from_failure() {
 // Forgets the worse two thirds of the learned clauses, the tight and the lately useful aside.
 void Solver::reduce() {
     next_reduction_ = conflicts_ + 2000 + 50 * ++reductions_;
+    meter_[Work::learning] += (arena_.size() + watches_.size()) / 4;
     auto is_reason = [&](Reference clause) {
         Literal first = literals(clause)[0];
         return value(first) > 0 && reasons_[variable_of(first)] == clause;

@@ -21,6 +21,7 @@ Solver::Solver(const Formula& formula, Meter& meter, bool learning)
         if (clause.empty()) refuted_ = true;
         else attach(clause, 0);
     }
+    meter[Work::setup] += formula.variables() + formula.literals();
     refuted_ = refuted_ || !settle();
     units_.clear();
 }
@@ -61,6 +62,7 @@ bool Solver::assume_star(Variable variable) {
 }
 
 void Solver::add_unit(Literal literal) {
+    assert(level() == 0);
     units_.push_back(literal);
     refuted_ = refuted_ || !settle();
     units_.clear();
@@ -81,12 +83,16 @@ bool Solver::settle() {
 
 // Binary clauses go first: they are cheaper, and make shorter reasons.
 bool Solver::propagate() {
-    for (size_t ahead = propagated_; propagated_ < trail_.size();) {
-        while (ahead < trail_.size())
-            if (!propagate_binary(trail_[ahead++])) return false;
-        if (!propagate_long(trail_[propagated_++])) return false;
-    }
-    return true;
+    const uint64_t work_before = work_;
+    const size_t first = propagated_;
+    size_t ahead = first;
+    bool consistent = true;
+    while (consistent && propagated_ < trail_.size())
+        consistent = ahead < trail_.size() ? propagate_binary(trail_[ahead++])
+                                           : propagate_long(trail_[propagated_++]);
+    meter_[Work::propagation] += work_ - work_before;
+    meter_[Work::assignments] += ahead - first;
+    return consistent;
 }
 
 inline bool Solver::propagate_binary(Literal falsified) {
@@ -110,7 +116,8 @@ inline bool Solver::propagate_long(Literal falsified) {
     uint64_t work = watches.size();
     bool failed = false;
     while (next != end && !failed) {
-        Watch watch = *kept++ = *next++;
+        const Watch watch = *next++;
+        *kept++ = watch;
         if (values[watch.blocker] > 0) continue;
         std::span<Literal> clause = literals(watch.clause);
         Literal other = clause[0] ^ clause[1] ^ falsified;
@@ -133,7 +140,8 @@ inline bool Solver::propagate_long(Literal falsified) {
             continue;
         }
         clause[1] = falsified;
-        if ((failed = values[other])) conflict_.assign(clause.begin(), clause.end());
+        failed = values[other] < 0;
+        if (failed) conflict_.assign(clause.begin(), clause.end());
         else assign(other, watch.clause);
     }
     watches.erase(watches.begin() + (kept - watches.data()),
@@ -169,6 +177,7 @@ Answer Solver::solve(std::span<const Variable> scope, uint64_t conflict_budget) 
         smooth = propagate();
     }
     work_ += scope.size();
+    meter_[Work::propagation] += scope.size();
     Answer answer = Answer::satisfiable;
     if (!smooth) answer = decide_by_activity(scope, floor, conflicts_ + conflict_budget);
     if (answer == Answer::satisfiable)
@@ -207,9 +216,9 @@ Answer Solver::decide_by_activity(std::span<const Variable> scope, uint32_t floo
             next_restart = conflicts_ + 50;
         }
         Variable next = NONE;
-        while (!heap_.empty() && assigned(next = heap_.pop())) {
-        }
-        if (next == NONE || assigned(next)) {
+        while (next == NONE && !heap_.empty())
+            if (Variable v = heap_.pop(); !assigned(v)) next = v;
+        if (next == NONE) {
             answer = Answer::satisfiable;
             break;
         }

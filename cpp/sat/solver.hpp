@@ -31,7 +31,10 @@ public:
     // Each opens a level, even when it returns false for a conflict; `retract` closes it.
     bool assume(Literal literal);
     bool assume_star(Variable variable);
-    void retract() { backtrack(level() - 1); }
+    void retract() {
+        assert(level() > 0);
+        backtrack(level() - 1);
+    }
     // An implied literal, with no level open.
     void add_unit(Literal literal);
 
@@ -41,8 +44,8 @@ public:
     void set_phase(Literal literal) { phases_[variable_of(literal)] = literal; }
 
 private:
-    using Reference =
-        uint32_t;  // an offset in the arena, or BINARY plus the clause's other literal
+    // An offset in the arena, or BINARY plus the clause's other literal.
+    using Reference = uint32_t;
     static constexpr Reference BINARY = 1u << 31;
     // LBD is the literal block distance, the number of decision levels in a learned clause; 0 marks
     // an original clause. The look for a new watch resumes where the last one ended.
@@ -57,6 +60,7 @@ private:
         return {&arena_[clause + LITERALS], arena_[clause + SIZE]};
     }
     void assign(Literal literal, Reference reason) {
+        assert(!assigned(variable_of(literal)));
         values_[literal] = 1;
         values_[negate(literal)] = -1;
         levels_[variable_of(literal)] = level();

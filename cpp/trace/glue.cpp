@@ -25,6 +25,7 @@ Integer Gluer::count(Factors factors) {
 const Integer& Gluer::count(NodeId id) {
     Numbering& numbering = numberings_[id];
     if (numbering.clusters >= 0) return numbering.clusters;
+    meter_[Work::gluing] += 20;
     meter_.tick();
     const Trace::Node& node = trace_[id];
     Integer untouched[2] = {count(node.branches[ZERO]), count(node.branches[ONE])}, glued = 0;
@@ -48,7 +49,9 @@ const Integer& Gluer::count(NodeId id) {
     }
     numbering.first[ZERO] = glued;
     numbering.first[ONE] = glued + untouched[ZERO];
-    return numbering.clusters = numbering.first[ONE] + untouched[ONE];
+    numbering.clusters = numbering.first[ONE] + untouched[ONE];
+    assert(untouched[ZERO] >= 0 && untouched[ONE] >= 0 && numbering.clusters > 0);
+    return numbering.clusters;
 }
 
 template <class Visit>
@@ -76,8 +79,13 @@ std::vector<Gluer::Block> Gluer::form_blocks(const Trace::Node& node,
     std::vector<Variable> owned;
     for (uint32_t m = uint32_t(members.size()); m--;) {
         auto visit = [&](Variable v) {
-            if (m >= halves) owners_[owned.emplace_back(v)] = m;
-            else if (owners_[v] != NONE) linked.unite(m, owners_[v]);
+            ++meter_[Work::gluing];
+            if (m >= halves) {
+                owners_[v] = m;
+                owned.push_back(v);
+            } else if (owners_[v] != NONE) {
+                linked.unite(m, owners_[v]);
+            }
         };
         for_each_variable(members[m].first, visit);
         if (!by_blocks_) linked.unite(0, m);
@@ -89,10 +97,14 @@ std::vector<Gluer::Block> Gluer::form_blocks(const Trace::Node& node,
     for (uint32_t m = 0; m < members.size(); ++m) {
         uint32_t root = linked.find(m);
         if (root >= halves) continue;
-        if (root == m) block_of[m] = blocks.size(), blocks.emplace_back(), stars.emplace_back();
+        if (root == m) {
+            block_of[m] = blocks.size();
+            blocks.emplace_back();
+            stars.emplace_back();
+        }
         auto [factor, side] = members[m];
-        (side == STAR ? stars[block_of[root]] : blocks[block_of[root]].halves[side].factors)
-            .push_back(factor);
+        if (side == STAR) stars[block_of[root]].push_back(factor);
+        else blocks[block_of[root]].halves[side].factors.push_back(factor);
     }
     for (size_t b = 0; b < blocks.size(); ++b) {
         for (Half& half : blocks[b].halves) half.clusters = count(half.factors);
@@ -108,13 +120,17 @@ void Gluer::connect(Block& block, Factors stars) {
     UnionFind joined;
     size_t components = 0;
     for (Integer edge = 0, edges = count(stars); edge < edges; edge = edge + 1) {
+        meter_[Work::gluing] += 40;
         meter_.tick();
         pick(stars, edge);
         uint32_t ends[2];
         bool all_touched = true;
         for (int side : {ZERO, ONE}) {
             auto [vertex, is_new] = vertices[side].try_emplace(locate(block.halves[side].factors));
-            if (is_new) vertex->second = joined.add(), ++components;
+            if (is_new) {
+                vertex->second = joined.add();
+                ++components;
+            }
             ends[side] = vertex->second;
             all_touched =
                 all_touched && block.halves[side].clusters == Integer(vertices[side].size());

@@ -28,6 +28,7 @@ Integer select_outside(const std::vector<Integer>& taken, const Integer& rank) {
 }  // namespace
 
 void Gluer::write(Trace::Branch branch) {
+    meter_[Work::gluing] += branch.fixed / 4;
     for (Literal literal : trace_.fixed(branch)) point_[variable_of(literal)] = !(literal & 1);
 }
 
@@ -37,6 +38,8 @@ void Gluer::pick(Factors factors, Integer number) {
 
 void Gluer::pick(NodeId id, Integer number) {
     const Numbering& numbering = numberings_[id];
+    assert(0 <= number && number < numbering.clusters);
+    meter_[Work::gluing] += 6;
     int side = number >= numbering.first[ONE];
     Trace::Branch branch = trace_[id].branches[side];
     write(branch);
@@ -65,7 +68,8 @@ void Gluer::pick_untouched(const std::vector<Block>& blocks, int side, Integer n
         }
         later = divide(later, half.clusters).first;
         Integer untouched = half.clusters - block.touched(side);
-        if ((left_touched = number < untouched * later)) {
+        left_touched = number < untouched * later;
+        if (left_touched) {
             pick(half.factors, select_outside(half.touched, take_digit(number, untouched)));
         } else {
             number = number - untouched * later;
@@ -85,7 +89,9 @@ Integer Gluer::locate(Factors factors) const {
 Integer Gluer::locate(NodeId id) const {
     const Numbering& numbering = numberings_[id];
     if (numbering.clusters == 1) return 0;
+    meter_[Work::gluing] += 6;
     int side = point_[trace_[id].variable];
+    assert(!trace_[id].branches[side].empty());
     if (!numbering.blocks)
         return numbering.first[side] + locate(trace_.factors(trace_[id].branches[side]));
 

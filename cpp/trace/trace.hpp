@@ -26,6 +26,7 @@ public:
     };
 
     Branch add_branch(std::span<const Literal> fixed, std::span<const NodeId> factors) {
+        for ([[maybe_unused]] NodeId factor : factors) assert(factor < nodes_.size());
         Branch branch{items_.size(), uint32_t(fixed.size()), uint32_t(factors.size())};
         items_.insert(items_.end(), fixed.begin(), fixed.end());
         items_.insert(items_.end(), factors.begin(), factors.end());

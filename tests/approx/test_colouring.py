@@ -9,9 +9,9 @@ from clustercount._native import approx as native
 from clustercount.api.estimate import estimate_here
 from clustercount.approx import csp
 from clustercount.approx.estimate import estimate
-from clustercount.approx.graphs import Graph
 from clustercount.approx.iteration import SCHEDULES, Iteration
 from clustercount.problem import Problem, generators
+from clustercount.problem.graphs import Graph
 from tests import brute, samples
 from tests.approx.test_estimate import assert_same_marginals
 

@@ -12,7 +12,7 @@ from clustercount.exact.search.portfolio.strategies import DISSECT
 from clustercount.problem import Problem
 from tests import bdd_routes, brute
 from tests.closed_forms import shifted, tied
-from tests.exact.search.mixes import DEFAULT, FIGURES, figures, random_settings
+from tests.exact.search.mixes import DEFAULT, FIGURES, Always, figures, random_settings
 
 MOST_POINTS_FOR_BRUTE_FORCE = 2500
 MOST_VARIABLES_FOR_GANAK = 32  # its weighted count is a double, exact while 3^n < 2^53
@@ -105,10 +105,12 @@ def check(problem, seed, only_search=False):
         if problem.variables <= 20:
             return settings
         # Without these, larger instances take exponential time.
-        techniques = replace(settings.techniques, caching=True, glue_by_blocks=True)
+        strategies = Always(
+            each.replace(caching=True, glue_by_blocks=True) for each in settings.strategies
+        )
         if problem.variables > 45:
-            settings.strategies.append(DISSECT)
-        return replace(settings, techniques=techniques)
+            strategies.append(DISSECT)
+        return replace(settings, strategies=strategies)
 
     if problem.shown is None:
         if small and rng.random() < 0.5:

@@ -25,6 +25,7 @@ from clustercount.exact.bdd.race import Route, finish, race
 from clustercount.exact.bdd.simplify import fix_pure, split
 from clustercount.exact.census.enclose import Encloser
 from clustercount.problem import Problem
+from clustercount.problem.graphs import Graph, peel
 
 MOST_PROBES = 100
 HEAD_START_PER_LITERAL = 1_000  # of probing
@@ -123,25 +124,17 @@ def _by_compiling(part: Formula, memory: int | None) -> Route[list[Point]]:
 
 
 def _peel(problem: Problem) -> tuple[Problem, list[tuple[int, set[int]]]]:
-    """Cut loose, one after another, the vertices that always have two colours to choose from.
-
-    Such a vertex can step aside for any change of a neighbour, so the clusters stay the same.
-    """
+    """Cut loose the vertices that `peel` deletes. Each comes with the neighbours it then had."""
     if not problem.is_graph or problem.shown is not None:
         return problem, []
-    neighbours: list[set[int]] = [set() for _ in range(problem.variables)]
-    for u, v in problem.edges.tolist():
-        neighbours[u].add(v)
-        neighbours[v].add(u)
-    most = int(problem.sizes[0]) - 2
-    peeled = [vertex for vertex, others in enumerate(neighbours) if len(others) <= most]
-    for vertex in peeled:
-        for other in neighbours[vertex]:
-            neighbours[other].remove(vertex)
-            if len(neighbours[other]) == most:
-                peeled.append(other)
-    kept = problem.edges[~np.isin(problem.edges, peeled).any(axis=1)]
-    return replace(problem, edges=kept), [(vertex, neighbours[vertex]) for vertex in peeled]
+    graph = Graph.of(problem)
+    order = peel(graph, int(problem.sizes[0])).tolist()
+    peeled = []
+    gone: set[int] = set()
+    for vertex in order:
+        peeled.append((vertex, graph.neighbour_sets[vertex] - gone))
+        gone.add(vertex)
+    return replace(problem, edges=problem.edges[~np.isin(problem.edges, order).any(axis=1)]), peeled
 
 
 def _recolour(point: Point, peeled: list[tuple[int, set[int]]]) -> Point:

@@ -1,18 +1,24 @@
 """The search engine's entry point."""
 
-import threading
-from collections.abc import Callable, Collection
-from functools import partial
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from clustercount.errors import InputError
 from clustercount.exact.search.encoding.encode import encode
-from clustercount.exact.search.formula import count_formula
+from clustercount.exact.search.figures import Figures
+from clustercount.exact.search.formula import FormulaCounter
 from clustercount.exact.search.graphs.colouring import count_colourings
 from clustercount.exact.search.graphs.decode import decode
-from clustercount.exact.search.product import AT_LEAST, CLUSTERS, Z
 from clustercount.exact.search.settings import Settings
-from clustercount.exact.search.techniques import Techniques
+from clustercount.exact.search.statistics import Timer
+from clustercount.exact.search.techniques import (
+    CLUSTERS,
+    DECODE,
+    THEOREMS,
+    Invariant,
+    Techniques,
+    Z,
+)
 from clustercount.problem import Problem
 
 Report = Callable[[str, Any], None]
@@ -31,8 +37,8 @@ def count(
     theorems: bool = True,
 ) -> None:
     """Report each wanted figure ("clusters", "z_minus_one", "solutions") once it is finished."""
-    settings = Settings(Techniques(theorems=theorems), memory or DEFAULT_MEMORY, cores, seed)
-    count_with(settings, report, problem, wanted)
+    techniques = Techniques(off=frozenset() if theorems else frozenset({THEOREMS.name}))
+    count_with(Settings(techniques, memory or DEFAULT_MEMORY, cores, seed), report, problem, wanted)
 
 
 def count_with(
@@ -40,41 +46,55 @@ def count_with(
 ) -> None:
     if problem.shown is not None:
         raise InputError("the search engine cannot project; use the BDD engine, or --no-project")
-    missing, lock = set(wanted), threading.Lock()
+    missing, timer, bound = set(wanted), Timer(settings.recorder), 0
 
-    def found(name: str, value: int) -> None:
-        with lock:
-            if name in missing or (name == AT_LEAST and CLUSTERS in missing):
-                missing.discard(name)
-                report(name, value)
-        if name == CLUSTERS and not value:
-            found("solutions", 0)
-
-    def found_solutions(name: str, value: int) -> None:
-        if name == Z:
-            found("solutions", value)
-
-    def found_isolated_solutions(name: str, value: int) -> None:
-        if name == Z:
-            report("rigid", value > 0)
-            for figure in wanted:
-                found(figure, value)
+    def found(name: str, value: int | None) -> None:
+        if value is not None and name in missing:
+            missing.remove(name)
+            report(name, value)
 
     report("progress", "searching")
-    decoded = decode(problem) if settings.techniques.decode else None
+    with timer.doing(DECODE.name):
+        decoded = decode(problem) if settings.techniques.allows(DECODE) else None
     if decoded and decoded.one_hot:
-        count_colourings(settings, decoded.graph, True, [Z], found_isolated_solutions)
-    if figures := missing & {CLUSTERS, Z}:
-        if decoded:
-            count_colourings(settings, decoded.graph, False, figures, found)
-        elif problem.is_graph:
-            count_colourings(settings, problem, False, figures, found)
+        for figures in count_colourings(settings, decoded.graph, True, Z):
+            if figures.z is not None and missing:
+                report("rigid", figures.z > 0)
+                for name in wanted:
+                    found(name, figures.z)
+    needed = Invariant(0)
+    for name, figure in (("clusters", CLUSTERS), ("z_minus_one", Z)):
+        if name in missing:
+            needed |= figure
+    if needed:
+        if decoded or problem.is_graph:
+            updates = count_colourings(
+                settings, decoded.graph if decoded else problem, False, needed
+            )
         else:
-            on_rigid = partial(report, "rigid", True)
-            count_formula(settings, encode(problem, False), figures, found, on_rigid=on_rigid)
+            with timer.doing("encode"):
+                counter = FormulaCounter(settings, encode(problem, exact=False))
+            if counter.prove_rigid():
+                report("rigid", True)
+            updates = counter.count(needed)
+        for figures in updates:
+            found("z_minus_one", figures.z)
+            found("clusters", figures.clusters)
+            if figures.clusters == 0:
+                found("solutions", 0)
+            if "clusters" in missing and figures.at_least > bound:
+                bound = figures.at_least
+                report("clusters_at_least", bound)
     if "solutions" in missing:
         report("progress", "counting solutions")
-        if problem.is_graph:
-            count_colourings(settings, problem, True, [Z], found_solutions)
-        else:
-            count_formula(settings, encode(problem, True), [Z], found_solutions)
+        for figures in count_solutions(settings, problem):
+            found("solutions", figures.z)
+
+
+def count_solutions(settings: Settings, problem: Problem) -> Iterator[Figures]:
+    """With every variable barred, Z(-1) is the number of solutions."""
+    if problem.is_graph:
+        return count_colourings(settings, problem, True, Z)
+    with Timer(settings.recorder).doing("encode"):
+        counter = FormulaCounter(settings, encode(problem, exact=True))
+    return counter.count(Z)

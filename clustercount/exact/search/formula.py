@@ -1,60 +1,64 @@
 """Counts a formula: simplify it, split it into components, and run a portfolio on each."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from clustercount._native.search import Database, Formula
+from clustercount._native.search import Formula, prove_rigid
+from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.portfolio.portfolio import Portfolio
-from clustercount.exact.search.preprocess.simplify import simplify
-from clustercount.exact.search.product import CLUSTERS, Found, Z, as_both, multiply
+from clustercount.exact.search.preprocess.simplify import Simplifier
+from clustercount.exact.search.product import multiply
 from clustercount.exact.search.settings import Settings
+from clustercount.exact.search.statistics import Timer
+from clustercount.exact.search.techniques import CLUSTERS, Invariant, Z
 
 BUDGET_PER_LITERAL = 20
 
 
-def never_cancel() -> None:
-    pass
+class FormulaCounter:
+    def __init__(self, settings: Settings, formula: Formula) -> None:
+        self.settings, self.timer = settings, Timer(settings.recorder)
+        self.budget = settings.budget + BUDGET_PER_LITERAL * formula.literals
+        self.simplifier = Simplifier(formula, settings.techniques, CLUSTERS | Z, self.timer)
+
+    def prove_rigid(self) -> bool:
+        """True if there are solutions, and no variable can flip in any. Ask before `count`."""
+        with self.timer.doing("rigidity"):
+            return prove_rigid(self.simplifier.database, self.budget, self.timer)
+
+    def count(self, wanted: Invariant, patient: bool = True) -> Iterator[Figures]:
+        self.simplifier.tighten(self.budget)
+        contractible = CLUSTERS in wanted and self.simplifier.prove_contractible(self.budget)
+        self.simplifier.shrink(self.budget)
+        components = self.simplifier.database.components()
+        del self.simplifier  # frees its database
+        return count_components(self.settings, components, wanted, patient, contractible)
 
 
-def count_formula(
+def count_components(
     settings: Settings,
-    formula: Formula,
-    wanted: Collection[str],
-    found: Found,
-    patient: bool = True,
-    on_rigid: Callable[[], None] | None = None,
-) -> None:
-    """`on_rigid` is called if it is proved that no variable can flip."""
-    budget = settings.budget + BUDGET_PER_LITERAL * formula.literals
-    database = Database(formula)
-    if on_rigid and database.prove_rigid(budget, never_cancel):
-        on_rigid()
-
-    def skip_gluing_if_contractible(tightened: Database) -> None:
-        nonlocal wanted, found
-        needed = CLUSTERS in wanted and settings.techniques.theorems
-        if needed and tightened.formula().is_contractible(budget, never_cancel):
-            wanted, found = [Z], as_both(found)
-
-    simplify(database, settings.techniques, budget, never_cancel, skip_gluing_if_contractible)
-    multiply(database.components(), partial(count_component, settings), wanted, found, patient)
+    components: Sequence[Formula],
+    wanted: Invariant,
+    patient: bool,
+    contractible: bool,
+) -> Iterator[Figures]:
+    count = partial(count_component, settings)
+    for figures in multiply(components, count, Z if contractible else wanted, patient):
+        yield figures.without_holes() if contractible else figures
 
 
 def count_component(
-    settings: Settings, component: Formula, wanted: Collection[str], found: Found, patient: bool
-) -> None:
-    portfolio = Portfolio(settings, component, set(wanted), found, patient)
-    portfolio.run()
-    if portfolio.missing and portfolio.better:
-        components, budget = portfolio.better
-        wanted, found = (
-            ([Z], as_both(found)) if portfolio.contractible else (portfolio.missing, found)
-        )
-        multiply(
-            components,
-            partial(count_component, replace(settings, budget=budget)),
-            wanted,
-            found,
+    settings: Settings, component: Formula, wanted: Invariant, patient: bool
+) -> Iterator[Figures]:
+    portfolio = Portfolio(settings, component, wanted, patient)
+    yield from portfolio.run()
+    if portfolio.missing and (restart := portfolio.restart):
+        for figures in count_components(
+            replace(settings, budget=restart.budget),
+            restart.components,
+            portfolio.missing,
             patient,
-        )
+            portfolio.contractible,
+        ):
+            yield figures.merged(portfolio.figures)

@@ -1,70 +1,77 @@
 """Multiplies the figures of independent pieces, and passes each on as soon as it is known."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import prod
 from typing import TypeVar
 
-CLUSTERS, Z, AT_LEAST = "clusters", "z_minus_one", "clusters_at_least"
+from clustercount.exact.search.figures import Figures
+from clustercount.exact.search.techniques import CLUSTERS, Invariant, Z
 
 Piece = TypeVar("Piece")
-Found = Callable[[str, int], None]
+
+
+def product_of(values: Iterable[int]) -> int:
+    return int(prod(value**times for value, times in Counter(values).items()))
+
+
+class Product:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.figures = Figures() if size else Figures(1, 1)
+        # By position, for the factors that have one.
+        self.clusters: dict[int, int] = {}
+        self.z: dict[int, int] = {}
+        self.at_least: dict[int, int] = {}
+
+    def known_of(self, position: int) -> Invariant:
+        return Figures(self.clusters.get(position), self.z.get(position)).known
+
+    def lacks_one_factor(self, wanted: Invariant) -> bool:
+        tables = {CLUSTERS: self.clusters, Z: self.z}
+        return all(len(tables[figure]) == self.size - 1 for figure in wanted)
+
+    def update(self, position: int, factor: Figures) -> None:
+        clusters, z, at_least = self.figures.clusters, self.figures.z, self.figures.at_least
+        if factor.clusters is not None:
+            self.clusters[position] = factor.clusters
+        if factor.z is not None:
+            self.z[position] = factor.z
+        if (bound := factor.clusters or factor.at_least) > self.at_least.get(position, 0):
+            self.at_least[position] = bound
+            if len(self.at_least) == self.size > len(self.clusters):
+                at_least = product_of(self.at_least.values())
+        if factor.clusters == 0:
+            clusters = 0
+        if clusters == 0 or factor.z == 0:
+            z = 0
+        if clusters is None and len(self.clusters) == self.size:
+            clusters = product_of(self.clusters.values())
+        if z is None and len(self.z) == self.size:
+            z = product_of(self.z.values())
+        self.figures = Figures(clusters, z, at_least)
 
 
 def multiply(
     pieces: Sequence[Piece],
-    solve: Callable[[Piece, Collection[str], Found, bool], None],
-    wanted: Collection[str],
-    found: Found,
-    patient: bool = True,
-) -> None:
-    """`solve(piece, wanted, found, patient)` finds a piece's figures, each perhaps several times.
+    count: Callable[[Piece, Invariant, bool], Iterator[Figures]],
+    wanted: Invariant,
+    patient: bool,
+) -> Iterator[Figures]:
+    """`count(piece, wanted, patient)` counts one piece.
 
     Unless patient, it may give up on the second figure when that takes much longer than the first.
     Such pieces wait for another round, so that one slow figure does not hold back the other.
     """
-    known: dict[str, dict[int, int]] = {CLUSTERS: {}, Z: {}, AT_LEAST: {}}
-    open_figures = set(wanted)
-
-    def product(name: str) -> int:
-        return int(prod(value**times for value, times in Counter(known[name].values()).items()))
-
-    def settle(name: str, value: int) -> None:
-        if name in open_figures:
-            open_figures.remove(name)
-            found(name, value)
-
-    def record(position: int, name: str, value: int) -> None:
-        known[name][position] = value
-        if name == CLUSTERS:
-            known[AT_LEAST][position] = value
-        if value == 0:
-            settle(Z, 0)
-            settle(name, 0)
-        elif name != AT_LEAST and len(known[name]) == len(pieces):
-            settle(name, product(name))
-        elif name != Z and CLUSTERS in open_figures and len(known[AT_LEAST]) == len(pieces):
-            found(AT_LEAST, product(AT_LEAST))
-
-    if not pieces:
-        for name in wanted:
-            found(name, 1)
+    product = Product(len(pieces))
+    yield product.figures
     for second_round in (False, True) if patient else (False,):
         for position, piece in enumerate(pieces):
-            missing = {name for name in open_figures if position not in known[name]}
-            all_but_this = all(len(known[name]) == len(pieces) - 1 for name in open_figures)
-            if missing:
-                waits = second_round or (patient and all_but_this)
-                solve(piece, missing, partial(record, position), waits)
-
-
-def as_both(found: Found) -> Found:
-    """Passes on Z(-1) as the clusters too, where the two are proved equal."""
-
-    def both(name: str, value: int) -> None:
-        if name == Z:
-            found(Z, value)
-            found(CLUSTERS, value)
-
-    return both
+            still_open = wanted & ~product.figures.known
+            if not still_open:
+                return
+            if missing := still_open & ~product.known_of(position):
+                waits = second_round or (patient and product.lacks_one_factor(still_open))
+                for figures in count(piece, missing, waits):
+                    product.update(position, figures)
+                    yield product.figures

@@ -1,10 +1,11 @@
 """What steers one run of the search engine."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from clustercount._native.search import Formula
-from clustercount.exact.search.portfolio.strategies import Strategy, choose
+from clustercount._native.search import Formula, Strategy
+from clustercount.exact.search.portfolio.strategies import choose
+from clustercount.exact.search.statistics import Recorder
 from clustercount.exact.search.techniques import Techniques
 
 
@@ -15,4 +16,5 @@ class Settings:
     cores: int = 1
     seed: int = 0
     strategies: Callable[[Formula], Sequence[Strategy]] = choose
-    budget: int = 500_000  # steps of each simplification, at a few nanoseconds each
+    budget: int = 500_000  # units of work for each pass, at a few nanoseconds each
+    recorder: Recorder = field(default_factory=Recorder, repr=False)

@@ -1,29 +1,49 @@
-"""A switch for each technique, so that tests can try every mix. None may change a figure."""
+"""What each technique keeps, and a switch for each, so that tests can try every mix.
+
+The simplifications are declared in the tables of `preprocess/passes.py` and `graphs/passes.py`, and
+the options of a single search in `cpp/core/strategy.hpp`. The other techniques are here.
+"""
 
 from dataclasses import dataclass
+from enum import Flag, auto
+
+
+class Invariant(Flag):
+    """What a question needs of a problem, and so what a technique must keep to be used for it."""
+
+    CLUSTERS = auto()  # the clusters, one to one
+    Z = auto()  # Z(-1)
+    SOLUTIONS = auto()  # the solutions, one to one
+    HOLES = auto()  # the homotopy type, and with it the clusters, Z(-1) and all Betti numbers
+
+
+CLUSTERS, Z, SOLUTIONS, HOLES = Invariant
+EVERYTHING = CLUSTERS | Z | SOLUTIONS | HOLES
+
+
+@dataclass(frozen=True)
+class Technique:
+    name: str
+    keeps: Invariant
 
 
 @dataclass(frozen=True)
 class Techniques:
-    # Before the search.
-    pure_literals: bool = True
-    twins: bool = True
-    subsume: bool = True
-    gauss: bool = True
-    probe: bool = True
-    vivify: bool = True
-    equate: bool = True
-    eliminate: bool = True
-    # In the search.
-    caching: bool = True
-    learning: bool = True
-    glue_by_blocks: bool = True
-    # On graphs.
-    decode: bool = True
-    fold: bool = True
-    peel: bool = True
-    pin: bool = True
-    # Wherever it is proved that clusters equal Z(-1), skip the gluing.
-    theorems: bool = True
-    # Seconds that a small component may take before the portfolio runs on it.
-    quick_try: float = 0.003
+    """Every technique is on unless it is named here. None may change a figure."""
+
+    off: frozenset[str] = frozenset()
+
+    def allows(self, technique: Technique, keeping: Invariant = CLUSTERS | Z) -> bool:
+        return technique.name not in self.off and keeping in technique.keeps
+
+
+# Recognise a colouring that is written as a CNF.
+DECODE = Technique("decode", CLUSTERS | Z | HOLES)
+# Fix the colours of a clique, and multiply the figures to make up for it.
+PIN = Technique("pin", EVERYTHING)
+# Skip the gluing wherever it is proved that the clusters equal Z(-1).
+THEOREMS = Technique("theorems", CLUSTERS | Z)
+# Give a small component to one strategy for a moment, before any thread is started.
+QUICK_TRY = Technique("quick_try", EVERYTHING)
+
+OTHER_TECHNIQUES = (DECODE, PIN, THEOREMS, QUICK_TRY)

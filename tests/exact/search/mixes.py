@@ -1,16 +1,28 @@
 """Runs the search engine with seeded mixes of its techniques and strategies."""
 
 import random
-from dataclasses import fields, replace
 
+from clustercount._native.search import Oracle
 from clustercount.exact.search.count import count_with
-from clustercount.exact.search.portfolio.strategies import ACTIVITY, STRATEGIES, Oracle
+from clustercount.exact.search.graphs.passes import GRAPH_PASSES
+from clustercount.exact.search.portfolio.strategies import ACTIVITY, STRATEGIES
+from clustercount.exact.search.preprocess.passes import SHRINKING, TIGHTENING
 from clustercount.exact.search.settings import Settings
-from clustercount.exact.search.techniques import Techniques
+from clustercount.exact.search.techniques import OTHER_TECHNIQUES, QUICK_TRY, Techniques
 
 FIGURES = ("clusters", "z_minus_one", "solutions")
-SWITCHES = [each.name for each in fields(Techniques) if each.type is bool]
+SWITCHES = sorted({each.name for each in TIGHTENING + SHRINKING + GRAPH_PASSES + OTHER_TECHNIQUES})
 DEFAULT = Settings(Techniques(), memory=1 << 30)
+
+
+def without(*names):
+    assert set(names) <= set(SWITCHES)
+    return Techniques(off=frozenset(names))
+
+
+def only(*names):
+    assert set(names) <= set(SWITCHES)
+    return without(*set(SWITCHES) - set(names))
 
 
 class Always(list):
@@ -21,12 +33,13 @@ class Always(list):
 
 
 def random_strategy(rng):
-    """One with no share gives way at once, so that further simplifying can finish first."""
-    return replace(
-        rng.choice(STRATEGIES),
+    """A tiny share lets the other tasks, and further simplifying, finish first."""
+    return rng.choice(STRATEGIES).replace(
+        caching=rng.random() < 0.9,
+        glue_by_blocks=rng.random() < 0.7,
         oracle=rng.choice(list(Oracle)),
         learning=rng.random() < 0.7,
-        share=rng.choice([0, 1, 1]),
+        share=rng.choice([1e-6, 1e-4, 1]),
     )
 
 
@@ -34,13 +47,12 @@ def random_settings(seed):
     """Simplifying finishes most small problems alone, so it is often switched off."""
     rng = random.Random(seed)
     share = rng.choice([0.2, 0.5, 0.8])
-    switches = {name: rng.random() < share for name in SWITCHES}
-    switches["caching"] = rng.random() < 0.9
+    off = [name for name in SWITCHES if rng.random() > share]
     strategies = Always(random_strategy(rng) for _ in range(rng.choice([1, 1, 1, 3])))
     if all(strategy.symmetry for strategy in strategies):
         strategies.append(ACTIVITY)  # some task must keep a trace
     return Settings(
-        Techniques(**switches, quick_try=0),
+        without(*off, QUICK_TRY.name),
         memory=DEFAULT.memory,
         cores=rng.choice([1, 1, 1, 3]),
         seed=seed,

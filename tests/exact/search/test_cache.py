@@ -1,10 +1,9 @@
 import random
 from dataclasses import replace
 
-from clustercount.exact.search.portfolio.strategies import Oracle, Order, Strategy
-from clustercount.exact.search.techniques import Techniques
+from clustercount._native.search import Oracle, Order, Strategy
 from clustercount.problem import Problem
-from tests.exact.search.mixes import DEFAULT, SWITCHES, Always, figures
+from tests.exact.search.mixes import DEFAULT, Always, figures, only
 from tests.fuzzing.trial import by_bdd, renamed
 
 # In about one renaming in ten, a learned clause prunes a component whose sibling has no solution,
@@ -19,10 +18,11 @@ EMPTY_SIBLING = [
 def test_what_was_cached_beside_an_empty_sibling_is_discarded():
     problem = Problem.from_cnf(EMPTY_SIBLING)
     expected = {"solutions": by_bdd(problem, "default")["solutions"]}
-    switches = {name: name in ("caching", "learning") for name in SWITCHES}
-    settings = replace(DEFAULT, techniques=Techniques(**switches, quick_try=0))
+    settings = replace(DEFAULT, techniques=only())
     for seed in range(100):
         variant = renamed(problem, random.Random(seed))
         for order in Order:
-            no_oracle = replace(settings, strategies=Always([Strategy(order, Oracle.NONE)]))
+            no_oracle = replace(
+                settings, strategies=Always([Strategy().replace(order=order, oracle=Oracle.NONE)])
+            )
             assert figures(variant, no_oracle, expected) == expected, (seed, order)

@@ -8,21 +8,19 @@ from math import factorial
 import networkx as nx
 import pytest
 
-from clustercount._native.search import Database
+from clustercount._native.passes import thin_twins
+from clustercount._native.search import Database, Meter
 from clustercount.exact.search.encoding.encode import encode
 from clustercount.exact.search.portfolio.strategies import ACTIVITY, SYMMETRIC
-from clustercount.exact.search.techniques import Techniques
 from clustercount.problem import Problem, Xor
 from clustercount.problem.generators import xorsat
 from tests import brute
-from tests.exact.search.mixes import DEFAULT, SWITCHES, Always, figures
+from tests.exact.search.mixes import DEFAULT, Always, figures, only, without
 from tests.fuzzing.instances import twins
 
 
-def only(*names, strategies=(ACTIVITY,)):
-    switches = {name: name in names for name in SWITCHES}
-    techniques = Techniques(**switches, quick_try=0)
-    return replace(DEFAULT, techniques=techniques, strategies=Always(strategies))
+def with_only(*names, strategies=(ACTIVITY,)):
+    return replace(DEFAULT, techniques=only(*names), strategies=Always(strategies))
 
 
 def test_gauss_keeps_the_figures_of_xors_beside_clauses():
@@ -35,7 +33,7 @@ def test_gauss_keeps_the_figures_of_xors_beside_clauses():
         outer = rng.sample(range(1, 10), 4)
         clauses = [[rng.choice([v, -v]) for v in rng.sample(outer, 3)] for _ in range(seed % 4)]
         problem = replace(Problem.from_cnf(clauses, 9), constraints=tuple(xors))
-        assert figures(problem, only("gauss", "caching")) == brute.figures(problem), seed
+        assert figures(problem, with_only("gauss")) == brute.figures(problem), seed
 
 
 def test_a_large_xor_system_has_two_to_the_corank_solutions():
@@ -57,7 +55,7 @@ def test_a_large_xor_system_has_two_to_the_corank_solutions():
 
 
 def test_symmetric_keys_on_formulas_with_a_rotation():
-    settings = only("caching", "pure_literals", strategies=[SYMMETRIC])
+    settings = with_only("pure_literals", strategies=[SYMMETRIC])
     for seed in range(200):
         rng = random.Random(seed)
         n = rng.randint(5, 10)
@@ -80,7 +78,7 @@ def test_as_many_pigeons_as_holes():
     seats = [range(n * pigeon + 1, n * pigeon + n + 1) for pigeon in range(n)]
     clashes = [[-a, -b] for hole in zip(*seats, strict=True) for a, b in combinations(hole, 2)]
     problem = Problem.from_cnf([*seats, *clashes])
-    as_clauses = replace(DEFAULT, techniques=Techniques(decode=False))
+    as_clauses = replace(DEFAULT, techniques=without("decode"))
     assert set(figures(problem, as_clauses).values()) == {factorial(n)}
     assert set(figures(problem).values()) == {factorial(n)}
 
@@ -89,11 +87,11 @@ def test_thinning_twins_keeps_the_figures():
     thinned = 0
     for seed in range(300):
         problem = twins(random.Random(seed), 9)
-        assert figures(problem, only("twins", "caching")) == brute.figures(problem), seed
+        assert figures(problem, with_only("twins")) == brute.figures(problem), seed
         database = Database(encode(problem, exact=False))
-        before = database.open_variables
-        database.thin_twins()
-        thinned += database.open_variables < before
+        before = database.size.variables
+        thin_twins(database, 0, Meter())
+        thinned += database.size.variables < before
     assert thinned > 50
 
 
@@ -106,7 +104,7 @@ def test_a_very_wide_not_all_equal(n, z):
 @pytest.mark.parametrize("length", [3, 4, 5, 17, 30, 46])
 def test_winding_numbers_agree_with_gluing(length):
     problem = Problem.from_graph(nx.cycle_graph(length))
-    glued = replace(DEFAULT, techniques=Techniques(theorems=False))
+    glued = replace(DEFAULT, techniques=without("theorems"))
     assert figures(problem) == figures(problem, glued)
 
 

@@ -1,99 +1,74 @@
 """Counts the colourings of a graph, component by component."""
 
-from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass, replace
-from math import perm
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from clustercount._native.search import Formula
-from clustercount.exact.search.encoding.encode import encode
-from clustercount.exact.search.formula import count_formula
-from clustercount.exact.search.graphs import graph as graphs
-from clustercount.exact.search.graphs import winding
-from clustercount.exact.search.graphs.graph import Edges, Graph
-from clustercount.exact.search.graphs.pin import frozen_members, large_cliques
-from clustercount.exact.search.product import CLUSTERS, Found, Z, as_both, multiply
+from clustercount.exact.search.figures import Figures
+from clustercount.exact.search.formula import FormulaCounter
+from clustercount.exact.search.graphs.passes import Reduced
+from clustercount.exact.search.graphs.pin import pinned
+from clustercount.exact.search.product import multiply
 from clustercount.exact.search.settings import Settings
-from clustercount.problem import AllDifferent, Problem
+from clustercount.exact.search.techniques import CLUSTERS, SOLUTIONS, THEOREMS, Invariant, Z
+from clustercount.problem import Problem
+from clustercount.problem.graphs import Graph, cycle_clusters
 
 
 @dataclass(frozen=True)
-class Colouring:
+class ColouringCounter:
     settings: Settings
     colors: int
     exact: bool = False  # count solutions, under the name of Z(-1)
 
-    def count(
-        self, graph: Graph, wanted: Collection[str], found: Found, patient: bool = True
-    ) -> None:
-        """Isolated vertices are left out. The graph is used up."""
-        if self.settings.techniques.fold and not self.exact:
-            graphs.fold(graph)
-        kinds = sorted(Counter(graphs.components(graph)).items(), key=lambda kind: len(kind[0]))
-        multiply(kinds, self.count_copies, wanted, found, patient)
+    def count(self, graph: Graph, wanted: Invariant, patient: bool = True) -> Iterator[Figures]:
+        reduced = Reduced(self.settings, graph, self.colors, SOLUTIONS if self.exact else wanted)
+        factor = reduced.solutions_factor() if self.exact else 1
+        for figures in multiply(equal_components(reduced.core), self.count_copies, wanted, patient):
+            if Z in wanted:
+                yield figures.times(factor)
+            else:  # the core may have another Z(-1)
+                yield Figures(figures.clusters, None, figures.at_least)
 
     def count_copies(
-        self, kind: tuple[Edges, int], wanted: Collection[str], found: Found, patient: bool
-    ) -> None:
-        edges, copies = kind
-        self.count_component(edges, wanted, lambda name, value: found(name, value**copies), patient)
+        self, copies: list[Graph], wanted: Invariant, patient: bool
+    ) -> Iterator[Figures]:
+        for figures in self.count_component(copies[0], wanted, patient):
+            yield figures.power(len(copies))
 
-    def count_component(
-        self, edges: Edges, wanted: Collection[str], found: Found, patient: bool
-    ) -> None:
-        techniques, graph = self.settings.techniques, graphs.of_edges(edges)
-        theorems = techniques.theorems and self.colors == 3 and not self.exact
-        if theorems and winding.is_cycle(graph):
-            clusters, z = winding.clusters_and_z(len(graph))
-            found(CLUSTERS, clusters)
-            found(Z, z)
+    def count_component(self, graph: Graph, wanted: Invariant, patient: bool) -> Iterator[Figures]:
+        theorems = self.settings.techniques.allows(THEOREMS) and self.colors == 3 and not self.exact
+        if theorems and (graph.degrees == 2).all():
+            frozen, moving = cycle_clusters(len(graph))
+            yield Figures(clusters=frozen + moving, z=frozen)
             return
-        if CLUSTERS in wanted and techniques.peel:
-            core = graphs.of_edges(edges)
-            graphs.peel(core, self.colors)
+        known = Figures()
+        if CLUSTERS in wanted:
+            core = Reduced(self.settings, graph, self.colors, CLUSTERS).core
             if len(core) < len(graph):
-                self.count(core, [CLUSTERS], found)
-                wanted = set(wanted) - {CLUSTERS}
-        if not wanted:
-            return
-        formula, factor = self.pinned(edges, graph)
+                for known in self.count(core, CLUSTERS):
+                    yield known
+                wanted &= ~CLUSTERS
+        if known.clusters == 0:
+            yield Figures(0, 0)
+        elif wanted:
+            # Theorem 2 of Kroc, Sabharwal and Selman: a triangle is frozen in every cluster.
+            z_is_exact = theorems and graph.has_triangle()
+            pins = pinned(self.settings, graph, self.colors, self.exact)
+            counter = FormulaCounter(self.settings, pins.formula)
+            for figures in counter.count(Z if z_is_exact else wanted, patient):
+                scaled = figures.times(pins.factor)
+                yield known.merged(scaled.without_holes() if z_is_exact else scaled)
 
-        def scaled(name: str, value: int) -> None:
-            found(name, factor * value)
 
-        # Theorem 2 of Kroc, Sabharwal and Selman: a triangle is frozen in every cluster.
-        if theorems and graphs.has_triangle(graph):
-            count_formula(self.settings, formula, [Z], as_both(scaled), patient)
-        else:
-            count_formula(self.settings, formula, wanted, scaled, patient)
-
-    def pinned(self, edges: Edges, graph: Graph) -> tuple[Formula, int]:
-        """A formula, and the factor by which its figures fall short of the component's."""
-        problem = graphs.as_problem(edges, self.colors)
-        if not self.settings.techniques.pin:
-            return encode(problem, self.exact), 1
-        cliques = large_cliques(graph)
-        frozen = frozen_members(graph, self.colors, cliques)
-        if frozen is None:
-            return encode(problem, self.exact, {0: []}), 1
-        pins = cliques[0] if self.exact else frozen
-        keys = (tuple(range(self.colors)),) * self.colors
-        implied = [AllDifferent(tuple(each), keys) for each in cliques if len(each) == self.colors]
-        allowed = {vertex: [color] for color, vertex in enumerate(pins)}
-        formula = encode(replace(problem, constraints=tuple(implied)), self.exact, allowed)
-        return formula, perm(self.colors, len(pins))
+def equal_components(graph: Graph) -> list[list[Graph]]:
+    """The components, those with the very same edges together, the smallest first."""
+    groups: dict[bytes, list[Graph]] = {}
+    for component in graph.split():
+        groups.setdefault(component.edges.tobytes(), []).append(component)
+    return sorted(groups.values(), key=lambda copies: len(copies[0].edges))
 
 
 def count_colourings(
-    settings: Settings, problem: Problem, exact: bool, wanted: Collection[str], found: Found
-) -> None:
-    colors = int(problem.sizes[0])
-    graph = graphs.of_edges(tuple(map(tuple, problem.edges.tolist())))
-    factor = 1
-    if exact:
-        leaves = graphs.prune_leaves(graph)
-        isolated = problem.variables - leaves - sum(map(bool, graph.values()))
-        factor = (colors - 1) ** leaves * colors**isolated
-    Colouring(settings, colors, exact).count(
-        graph, wanted, lambda name, value: found(name, factor * value)
-    )
+    settings: Settings, problem: Problem, exact: bool, wanted: Invariant
+) -> Iterator[Figures]:
+    return ColouringCounter(settings, int(problem.sizes[0]), exact).count(Graph.of(problem), wanted)

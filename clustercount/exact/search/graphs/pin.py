@@ -6,18 +6,57 @@ then each cluster lies within one colouring of the clique.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
+from math import perm
 
-from clustercount.exact.search.graphs.graph import Graph
+from clustercount._native.search import Formula
+from clustercount.exact.search.encoding.encode import encode
+from clustercount.exact.search.settings import Settings
+from clustercount.exact.search.statistics import Timer
+from clustercount.exact.search.techniques import PIN
+from clustercount.problem import AllDifferent
+from clustercount.problem.graphs import Graph
+
+Neighbours = Sequence[set[int]]
 
 MOST_STARTS = 500
 CONFLICTS = 20_000
 
 
-def large_cliques(graph: Graph) -> list[list[int]]:
+@dataclass(frozen=True)
+class Pinned:
+    """The colourings in which `vertices` have the first colours, in order."""
+
+    formula: Formula
+    vertices: list[int]
+    factor: int  # by which its figures fall short of the graph's
+
+
+def pinned(settings: Settings, graph: Graph, colors: int, exact: bool) -> Pinned:
+    problem, timer = graph.as_problem(colors), Timer(settings.recorder)
+    pins: list[int] | None = []
+    if settings.techniques.allows(PIN):
+        with timer.doing(PIN.name):
+            cliques = large_cliques(graph.neighbour_sets)
+            pins = frozen_members(graph.neighbour_sets, colors, cliques)
+        if exact and pins is not None:
+            pins = cliques[0]
+        settings.recorder.add(PIN.name, variables_removed=len(pins or ()))
+        keys = (tuple(range(colors)),) * colors
+        implied = [AllDifferent(tuple(each), keys) for each in cliques if len(each) == colors]
+        problem = replace(problem, constraints=tuple(implied))
+    with timer.doing("encode"):
+        if pins is None:
+            return Pinned(encode(problem, exact, allowed={0: []}), [], 1)
+        allowed = {vertex: [color] for color, vertex in enumerate(pins)}
+        return Pinned(encode(problem, exact, allowed), pins, perm(colors, len(pins)))
+
+
+def large_cliques(graph: Neighbours) -> list[list[int]]:
     """Greedy cliques from the vertices of highest degree, largest first."""
     found = {}
-    for start in sorted(graph, key=lambda vertex: -len(graph[vertex]))[:MOST_STARTS]:
+    for start in sorted(range(len(graph)), key=lambda vertex: -len(graph[vertex]))[:MOST_STARTS]:
         clique, candidates = [start], graph[start]
         while candidates:
             scores = (
@@ -29,7 +68,9 @@ def large_cliques(graph: Graph) -> list[list[int]]:
     return sorted(found.values(), key=len, reverse=True)
 
 
-def frozen_members(graph: Graph, colors: int, cliques: Sequence[list[int]]) -> list[int] | None:
+def frozen_members(
+    graph: Neighbours, colors: int, cliques: Sequence[list[int]]
+) -> list[int] | None:
     """The vertices of the first clique that never change colour; None if there is no colouring."""
     from pysat.solvers import Cadical195
 
@@ -42,7 +83,7 @@ def frozen_members(graph: Graph, colors: int, cliques: Sequence[list[int]]) -> l
 
     palette, spare = range(colors), range(len(clique), colors)
     with Cadical195() as solver:
-        for u in graph:
+        for u in range(len(graph)):
             solver.add_clause([has(u, c) for c in palette])
             solver.append_formula(
                 [-has(u, c), -has(v, c)] for v in graph[u] if u < v for c in palette
@@ -51,7 +92,9 @@ def frozen_members(graph: Graph, colors: int, cliques: Sequence[list[int]]) -> l
         for full in (each for each in cliques if len(each) == colors):
             solver.append_formula([has(vertex, c) for vertex in full] for c in palette)
         # The spare colours are still alike: ask that they first appear in order.
-        order = sorted(graph.keys() - clique, key=lambda vertex: -len(graph[vertex]))[:50]
+        order = sorted(
+            set(range(len(graph))) - set(clique), key=lambda vertex: -len(graph[vertex])
+        )[:50]
         for low, high in combinations(spare[:6], 2):
             for at, vertex in enumerate(order):
                 solver.add_clause([-has(vertex, high), *(has(each, low) for each in order[:at])])

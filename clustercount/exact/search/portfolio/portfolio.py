@@ -1,147 +1,171 @@
 """The portfolio on one connected formula.
 
 Several strategies search it at once, while one more task simplifies it with ever larger budgets.
-If that gains much, the portfolio ends early, to start over on the better formula.
+If that gains much, the portfolio ends early, to restart on the better formula. The tasks share the
+attributes of `Portfolio`, so each synchronizes before it uses them (see `scheduler.py`).
 """
 
-import math
-import threading
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
 
-from clustercount._native.search import Database, Formula, Progress, glue, least_clusters, search
-from clustercount.exact.search.portfolio.scheduler import Cancelled, Poll, Scheduler, poll_until
-from clustercount.exact.search.portfolio.strategies import (
-    ACTIVITY,
-    FOR_GLUING,
-    Strategy,
-    share_of,
-)
-from clustercount.exact.search.preprocess.simplify import simplify
-from clustercount.exact.search.product import AT_LEAST, CLUSTERS, Found, Z
+from clustercount._native.search import Formula, Strategy, Trace, glue, least_clusters, search
+from clustercount.exact.search.figures import Figures
+from clustercount.exact.search.portfolio.scheduler import Cancelled, Scheduler, StepLimit, Task
+from clustercount.exact.search.portfolio.strategies import ACTIVITY, FOR_GLUING, share_of
+from clustercount.exact.search.preprocess.passes import PURE_LITERALS
+from clustercount.exact.search.preprocess.simplify import Simplifier
 from clustercount.exact.search.settings import Settings
+from clustercount.exact.search.statistics import Timer
+from clustercount.exact.search.techniques import CLUSTERS, QUICK_TRY, Invariant, Z
 
 MOST_VARIABLES_FOR_QUICK_TRY = 500  # it runs on the caller's stack
+QUICK_TRY_STEPS = 3_500_000
 STACK_MEGABYTES, VARIABLES_PER_MEGABYTE = 8, 1000
 SIMPLIFYING_SHARE = 1.5
-WORTH_STARTING_OVER = 0.85
+WORTH_RESTARTING = 0.85
+
+
+@dataclass(frozen=True)
+class Restart:
+    """Simpler components with the same figures, and the budget that found them."""
+
+    components: list[Formula]
+    budget: int
 
 
 class Portfolio:
     def __init__(
-        self, settings: Settings, component: Formula, missing: set[str], found: Found, patient: bool
+        self, settings: Settings, component: Formula, wanted: Invariant, patient: bool
     ) -> None:
-        self.settings, self.techniques, self.component = settings, settings.techniques, component
-        self.missing, self.found, self.patient = missing, found, patient
-        self.started, self.deadline = time.perf_counter(), math.inf
-        self.lock = threading.RLock()
-        self.scheduler: Scheduler | None = None
+        self.settings, self.component = settings, component
+        self.wanted, self.patient = wanted, patient
         self.memory = settings.memory  # for each task
-        self.simplest = component  # with the same figures, but perhaps no longer connected
-        self.z: int | None = None
-        self.at_least = 0
+        self.figures = Figures()
         self.contractible = component.barred == component.variables
-        # Simpler components with the same figures, and the budget that found them.
-        self.better: tuple[list[Formula], int] | None = None
+        self.simplest = component  # with the same figures, but perhaps no longer connected
+        self.restart: Restart | None = None
 
-    def run(self) -> None:
-        if self.component.variables <= MOST_VARIABLES_FOR_QUICK_TRY and self.techniques.quick_try:
+    @property
+    def missing(self) -> Invariant:
+        return self.wanted & ~self.figures.known
+
+    @property
+    def needs_trace(self) -> bool:
+        return CLUSTERS in self.missing and not self.contractible
+
+    def run(self) -> Iterator[Figures]:
+        """Ends with no figure missing, with a restart, or, unless patient, on giving up."""
+        is_small = self.component.variables <= MOST_VARIABLES_FOR_QUICK_TRY
+        if is_small and self.settings.techniques.allows(QUICK_TRY):
             with suppress(Cancelled, MemoryError):
-                poll = poll_until(self.started + self.techniques.quick_try)
-                self.search(self.component, ACTIVITY, Progress(), poll)
+                self.try_quickly()
+            yield self.figures
         if not self.missing:
             return
         first, *others = self.settings.strategies(self.component)
         self.memory //= 1 + len(others) + len(FOR_GLUING)
         megabytes = STACK_MEGABYTES + self.component.variables // VARIABLES_PER_MEGABYTE
-        self.scheduler = scheduler = Scheduler(self.is_over, self.settings.cores, megabytes << 20)
-        self.enter(self.component, first)
-        scheduler.add(self.simplify_further, lambda: SIMPLIFYING_SHARE)
+        scheduler = Scheduler(self.settings.cores, megabytes << 20, self.settings.recorder)
+        self.enter(scheduler, self.component, first)
+        scheduler.add(self.simplify_further, lambda _: SIMPLIFYING_SHARE)
         for strategy in others:
-            self.enter(self.component, strategy)
-        scheduler.finish()
-        if not self.is_over():
+            self.enter(scheduler, self.component, strategy)
+        for _ in scheduler.run():
+            yield self.figures
+        gave_up = not self.patient and self.figures.z is not None
+        if self.missing and not self.restart and not gave_up:
             raise MemoryError
 
-    def is_over(self) -> bool:
-        return not self.missing or self.better is not None or time.perf_counter() > self.deadline
+    def try_quickly(self) -> None:
+        timer = StepLimit(self.settings.recorder, QUICK_TRY_STEPS)
+        strategy = ACTIVITY.replace(name=QUICK_TRY.name)
+        z, needs_gluing, trace = self.search(self.component, strategy, self.needs_trace, timer)
+        self.contractible |= not needs_gluing
+        self.record(Figures(z=z))
+        if self.needs_trace and trace is not None:
+            self.record(Figures(clusters=self.glue(trace, strategy, timer)))
+        self.settings.recorder.add(strategy.name, successes=1)
 
-    def enter(self, formula: Formula, strategy: Strategy) -> None:
-        if self.scheduler:
-            progress = Progress()
-            self.scheduler.add(
-                partial(self.search, formula, strategy, progress),
-                partial(share_of, formula, strategy, progress),
-            )
+    def enter(
+        self, scheduler: Scheduler, formula: Formula, strategy: Strategy, first_round: int = 0
+    ) -> None:
+        run = partial(self.run_strategy, formula, strategy, self.needs_trace)
+        scheduler.add(run, partial(share_of, formula, strategy), first_round)
 
-    def record(self, name: str, value: int) -> None:
-        with self.lock:
-            self.found(name, value)
-            self.missing.discard(name)
+    def run_strategy(self, formula: Formula, strategy: Strategy, tracing: bool, task: Task) -> None:
+        z, needs_gluing, trace = self.search(formula, strategy, tracing, task)
+        task.synchronize()
+        self.settings.recorder.add(strategy.name, successes=1)
+        if self.figures.z is None and not self.patient:
+            task.scheduler.stop(after_round=2 * task.round + 1)
+        self.contractible |= not needs_gluing
+        self.publish(Figures(z=z), task)
+        if not self.needs_trace or trace is None:
+            return
+        is_first_trace = not self.figures.at_least
+        if is_first_trace and self.simplest.barred:
+            for each in FOR_GLUING:
+                self.enter(task.scheduler, self.simplest, each, task.round)
+        self.publish(Figures(at_least=least_clusters(trace)), task)
+        clusters = self.glue(trace, strategy, task)
+        task.synchronize()
+        self.publish(Figures(clusters=clusters), task)
 
-    def record_z(self, z: int) -> None:
-        with self.lock:
-            if self.z is None and not self.patient:
-                self.deadline = 2 * time.perf_counter() - self.started + 0.05
-            self.z = z
-            self.record(Z, z)
-            if self.contractible:
-                self.record(CLUSTERS, z)
+    def search(
+        self, formula: Formula, strategy: Strategy, tracing: bool, timer: Timer
+    ) -> tuple[int, bool, Trace | None]:
+        pure_literals = strategy.pure_literals and self.settings.techniques.allows(PURE_LITERALS)
+        steered = strategy.replace(seed=self.settings.seed, pure_literals=pure_literals)
+        with timer.doing(strategy.name):
+            return search(formula, steered, tracing, self.memory, timer)
 
-    def record_bound(self, at_least: int) -> None:
-        """The first trace in a portfolio also brings in the strategies that make gluing cheap."""
-        with self.lock:
-            if self.scheduler and not self.at_least and self.simplest.barred:
-                for strategy in FOR_GLUING:
-                    self.enter(self.simplest, strategy)
-            if self.scheduler and at_least > self.at_least:
-                self.at_least = at_least
-                self.record(AT_LEAST, at_least)
+    def glue(self, trace: Trace, strategy: Strategy, timer: Timer) -> int:
+        with timer.doing("gluing"):
+            return glue(trace, strategy.glue_by_blocks, self.memory // 2, timer)
 
-    def search(self, formula: Formula, strategy: Strategy, progress: Progress, poll: Poll) -> None:
-        steered = replace(
-            strategy,
-            seed=self.settings.seed,
-            learning=strategy.learning and self.techniques.learning,
-            pure_literals=self.techniques.pure_literals,
-            caching=self.techniques.caching,
-        )
-        tracing = CLUSTERS in self.missing and not self.contractible
-        z, needs_gluing, trace = search(formula, steered, tracing, self.memory, progress, poll)
-        if not needs_gluing:
+    def record(self, found: Figures) -> None:
+        figures = self.figures.merged(found)
+        self.figures = figures.without_holes() if self.contractible else figures
+
+    def publish(self, found: Figures, task: Task) -> None:
+        self.record(found)
+        if self.missing:
+            task.scheduler.announce()
+        else:
+            task.scheduler.stop()
+
+    def simplify_further(self, task: Task) -> None:
+        simplifier = Simplifier(self.component, self.settings.techniques, CLUSTERS | Z, task)
+        budget = self.settings.budget
+        while not simplifier.settled:
+            budget *= 3
+            simplifier.tighten(budget)
+            self.prove_contractible(simplifier, budget, task)
+            simplifier.shrink(budget)
+            simplest, components = simplifier.database.formula(), simplifier.database.components()
+            task.synchronize()
+            self.simplest = simplest
+            if self.is_much_better(components):
+                self.restart = Restart(components, budget)
+                self.settings.recorder.add("restart", runs=1)
+                task.scheduler.stop()
+                return
+        self.prove_contractible(simplifier, 100 * budget, task)
+
+    def prove_contractible(self, simplifier: Simplifier, budget: int, task: Task) -> None:
+        task.synchronize()
+        if self.needs_trace and simplifier.prove_contractible(budget):
+            task.synchronize()
             self.contractible = True
-        self.record_z(z)
-        if CLUSTERS in self.missing and trace is not None:
-            self.record_bound(least_clusters(trace))
-            by_blocks = self.techniques.glue_by_blocks
-            self.record(CLUSTERS, glue(trace, by_blocks, self.memory // 2, poll))
-
-    def prove_contractible(self, budget: int, poll: Poll, database: Database) -> None:
-        needed = self.techniques.theorems and CLUSTERS in self.missing and not self.contractible
-        if needed and database.formula().is_contractible(budget, poll):
-            self.contractible = True
-            if self.z is not None:
-                self.record_z(self.z)
+            self.publish(Figures(), task)
+            task.check()
 
     def is_much_better(self, components: Sequence[Formula]) -> bool:
         """New bars do little for a search that is under way, but much for gluing."""
 
         def size(component: Formula) -> int:
-            return component.variables - (0 if self.z is None else component.barred)
+            return component.variables - (0 if self.figures.z is None else component.barred)
 
-        return max(map(size, components), default=0) < WORTH_STARTING_OVER * size(self.component)
-
-    def simplify_further(self, poll: Poll) -> None:
-        database, budget, settled = Database(self.component), self.settings.budget, False
-        while not settled:
-            budget *= 3
-            prove = partial(self.prove_contractible, budget, poll)
-            settled = simplify(database, self.techniques, budget, poll, prove)
-            self.simplest, components = database.formula(), database.components()
-            if self.is_much_better(components):
-                self.better = components, budget
-                return
-        self.prove_contractible(100 * budget, poll, database)
+        return max(map(size, components), default=0) < WORTH_RESTARTING * size(self.component)

@@ -1,94 +1,163 @@
-"""Runs rival computations on threads, at most `cores` at a time, until one of them settles it."""
+"""Runs rival tasks on threads, with the same outcome on any number of cores.
 
+Time is counted in steps of work, not read from a clock. It passes in rounds: in each, every task
+has one turn, in the order in which the tasks were added, and a turn lasts its task's share of
+TURN_STEPS. On one core that is exactly what happens. More cores run the earliest turns side by
+side, so a task may get ahead of the others.
+
+Tasks meet only through shared state, and one that is about to read or write that first calls
+`synchronize`, which waits until every earlier turn is over. So all of them see what they would
+have seen on one core.
+"""
+
+import math
 import threading
-import time
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-# Native code calls this every few milliseconds. It may block, or raise Cancelled.
-Poll = Callable[[], None]
+from clustercount._native.search import Meter
+from clustercount.exact.search.statistics import Recorder, Timer
 
-TURN_SECONDS = 0.01
+TURN_STEPS = 10_000_000
+SECONDS_BETWEEN_UPDATES = 0.25
 
 
 class Cancelled(Exception):
     """Raised by a poll, to unwind a computation that is no longer needed."""
 
 
-def poll_until(deadline: float) -> Poll:
-    def poll() -> None:
-        if time.perf_counter() > deadline:
+class StepLimit(Timer):
+    """A meter that cancels its computation after about `limit` steps."""
+
+    def __init__(self, recorder: Recorder, limit: int) -> None:
+        super().__init__(recorder)
+        self.limit = limit
+
+    def poll(self) -> None:
+        if self.steps > self.limit:
             raise Cancelled
 
-    return poll
+
+class Task(Timer):
+    """The meter of one thread, which holds the thread back between its turns."""
+
+    def __init__(
+        self, scheduler: "Scheduler", share: Callable[[Meter], float], first_round: int
+    ) -> None:
+        super().__init__(scheduler.recorder)
+        self.scheduler, self.share, self.round = scheduler, share, first_round
+        self.turn_began = 0
+        self.has_core = self.must_be_earliest = False
+        self.wake = threading.Event()
+
+    def poll(self) -> None:
+        super().poll()
+        if rounds := self._rounds_passed():
+            self.scheduler.pause(self, rounds, must_be_earliest=False)
+        self.check()
+
+    def synchronize(self) -> None:
+        """From here to its next poll, this task alone may use the shared state."""
+        self.scheduler.pause(self, self._rounds_passed(), must_be_earliest=True)
+        self.check()
+
+    def check(self) -> None:
+        if self.round > self.scheduler.last_round:
+            raise Cancelled
+
+    def _rounds_passed(self) -> int:
+        turn = max(int(TURN_STEPS * self.share(self)), 1)
+        rounds = (self.steps - self.turn_began) // turn
+        self.turn_began += rounds * turn
+        return rounds
 
 
 class Scheduler:
-    """Tasks take turns on the cores, in order of arrival. One that runs out of memory drops out."""
+    """A task that runs out of memory drops out. Any other failure ends them all."""
 
-    def __init__(self, over: Callable[[], bool], cores: int, stack_bytes: int) -> None:
-        self.over, self.free_cores, self.stack_bytes = over, cores, stack_bytes
-        self.lock = threading.Lock()
-        self.waiting: deque[threading.Event] = deque()
-        self.threads: list[threading.Thread] = []
-        self.failures: list[BaseException] = []
+    def __init__(self, cores: int, stack_bytes: int, recorder: Recorder) -> None:
+        self.stack_bytes, self.recorder = stack_bytes, recorder
+        self.last_round: float = math.inf
+        self._free_cores = cores
+        self._lock = threading.Lock()
+        self._tasks: list[Task] = []  # the unfinished ones, in the order of their turns in a round
+        self._threads: list[threading.Thread] = []
+        self._failures: list[BaseException] = []
+        self._news = threading.Event()
 
-    def add(self, run: Callable[[Poll], None], share: Callable[[], float]) -> None:
-        """Start a task, also from within another. `share` sets the length of each of its turns."""
-        thread = threading.Thread(target=self.drive, args=(run, share, self.queue()), daemon=True)
-        with self.lock:
+    def add(
+        self, run: Callable[[Task], None], share: Callable[[Meter], float], first_round: int = 0
+    ) -> None:
+        """Call this before `run`, or from a task that is synchronized, with that task's round."""
+        task = Task(self, share, first_round)
+        thread = threading.Thread(target=self._drive, args=(task, run), daemon=True)
+        with self._lock:
             usual = threading.stack_size(self.stack_bytes)
             try:
                 thread.start()
             finally:
                 threading.stack_size(usual)
-            self.threads.append(thread)
+            self._threads.append(thread)
+            self._tasks.append(task)
 
-    def finish(self) -> None:
-        """Wait until the portfolio is decided, or every task has ended."""
-        for thread in self.threads:
-            thread.join()
-        if self.failures:
-            raise self.failures[0]
-
-    def queue(self) -> threading.Event:
-        turn = threading.Event()
-        with self.lock:
-            if self.free_cores:
-                self.free_cores -= 1
-                turn.set()
-            else:
-                self.waiting.append(turn)
-        return turn
-
-    def give_way(self) -> None:
-        with self.lock:
-            if self.waiting:
-                self.waiting.popleft().set()
-            else:
-                self.free_cores += 1
-
-    def drive(
-        self, run: Callable[[Poll], None], share: Callable[[], float], first_turn: threading.Event
-    ) -> None:
-        first_turn.wait()
-        turn_began = time.thread_time()
-
-        def poll() -> None:
-            nonlocal turn_began
-            if time.thread_time() > turn_began + TURN_SECONDS * share():
-                self.give_way()
-                self.queue().wait()
-                turn_began = time.thread_time()
-            if self.failures or self.over():
-                raise Cancelled
-
+    def run(self) -> Iterator[None]:
+        """Yields after each `announce`, now and then in between, and when all tasks have ended."""
         try:
-            poll()
-            run(poll)
+            with self._lock:
+                self._hand_out_cores()
+            while self._tasks:
+                self._news.wait(SECONDS_BETWEEN_UPDATES)
+                self._news.clear()
+                yield
+        finally:
+            self.stop()
+            for thread in self._threads:
+                thread.join()
+        if self._failures:
+            raise self._failures[0]
+        yield
+
+    def announce(self) -> None:
+        self._news.set()
+
+    def stop(self, after_round: int = -1) -> None:
+        with self._lock:
+            self.last_round = min(self.last_round, after_round)
+            self._hand_out_cores()
+
+    def pause(self, task: Task, rounds: int, must_be_earliest: bool) -> None:
+        with self._lock:
+            task.round += rounds
+            task.must_be_earliest = must_be_earliest
+            task.wake.clear()
+            self._release_core(task)
+        task.wake.wait()
+
+    def _release_core(self, task: Task) -> None:
+        task.has_core = False
+        self._free_cores += 1
+        self._hand_out_cores()
+
+    def _hand_out_cores(self) -> None:
+        for place, task in enumerate(sorted(self._tasks, key=lambda each: each.round)):
+            may_run = place == 0 or not task.must_be_earliest
+            if may_run and self._free_cores and not task.has_core:
+                self._free_cores -= 1
+                task.has_core = True
+                task.wake.set()
+
+    def _drive(self, task: Task, run: Callable[[Task], None]) -> None:
+        task.wake.wait()
+        try:
+            task.check()
+            run(task)
         except (Cancelled, MemoryError):
             pass
         except BaseException as failure:
-            self.failures.append(failure)
+            self._failures.append(failure)
+            self.stop()
         finally:
-            self.give_way()
+            with self._lock:
+                self._tasks.remove(task)
+                self._release_core(task)
+                if not self._tasks:
+                    self.announce()

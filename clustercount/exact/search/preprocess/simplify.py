@@ -1,58 +1,60 @@
-"""The schedule of the simplifications. Each keeps clusters and Z(-1); its C++ file says why."""
+"""Runs the passes in rounds, for as long as they pay."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from clustercount._native.search import Database
-from clustercount.exact.search.portfolio.scheduler import Poll
-from clustercount.exact.search.techniques import Techniques
+from clustercount._native.search import Database, Formula, is_contractible
+from clustercount.exact.search.preprocess.passes import SHRINKING, TIGHTENING, Pass
+from clustercount.exact.search.statistics import Timer
+from clustercount.exact.search.techniques import THEOREMS, Invariant, Techniques
 
-MOST_NEW_EDGES = 4
-
-
-def tighten(database: Database, techniques: Techniques, budget: int, poll: Poll) -> bool:
-    """The steps that add no tautology. False if the budget left the backbone or bars unsettled."""
-    if techniques.pure_literals:
-        database.set_pure_literals()
-    if techniques.twins:
-        database.thin_twins()
-    if techniques.gauss:
-        database.eliminate_from_xors(budget, poll)
-    if techniques.subsume:
-        database.subsume(budget, poll)
-    settled = not techniques.probe or database.probe(budget, poll)
-    if techniques.vivify:
-        database.vivify(budget, poll)
-    if techniques.pure_literals:
-        database.set_pure_literals()
-    return settled
+WORTH_ANOTHER_ROUND = 0.9
 
 
-def shrink(database: Database, techniques: Techniques, budget: int, poll: Poll) -> None:
-    if techniques.equate:
-        database.add_equivalences(budget, poll)
-    if techniques.eliminate:
-        database.eliminate(MOST_NEW_EDGES, budget, poll)
-    if techniques.pure_literals:
-        database.set_pure_literals()
+class Simplifier:
+    """Uses the passes that keep `keeping`. Call `tighten` and then `shrink`, once or more."""
 
+    def __init__(
+        self, formula: Formula, techniques: Techniques, keeping: Invariant, timer: Timer
+    ) -> None:
+        self.database = Database(formula)
+        self.techniques, self.keeping, self.timer = techniques, keeping, timer
+        self.settled = False  # a larger budget would find nothing more
+        self._variables_before_round = 0
 
-def simplify(
-    database: Database,
-    techniques: Techniques,
-    budget: int,
-    poll: Poll,
-    inspect: Callable[[Database], None],
-) -> bool:
-    """Rounds of all steps, while they pay. True if a larger budget would find nothing more.
+    def tighten(self, budget: int) -> None:
+        """The first half of a round. Elimination can hide what `prove_contractible` looks for."""
+        self._variables_before_round = self.database.size.variables
+        self.settled = self._run(TIGHTENING, budget)
 
-    `inspect` sees the formula once before any elimination, which can hide its structure.
-    """
-    before = database.open_variables
-    settled = tighten(database, techniques, budget, poll)
-    inspect(database)
-    shrink(database, techniques, budget, poll)
-    while 0 < database.open_variables < 0.9 * before:
-        before = database.open_variables
-        settled = tighten(database, techniques, budget, poll)
-        shrink(database, techniques, budget, poll)
-    return settled
+    def shrink(self, budget: int) -> None:
+        """The second half of a round, and further rounds."""
+        self._run(SHRINKING, budget)
+        while 0 < self.database.size.variables < WORTH_ANOTHER_ROUND * self._variables_before_round:
+            self.tighten(budget)
+            self._run(SHRINKING, budget)
+
+    def prove_contractible(self, budget: int) -> bool:
+        """True if no cluster has a hole, so that the clusters equal Z(-1)."""
+        if not self.techniques.allows(THEOREMS):
+            return False
+        with self.timer.doing(THEOREMS.name):
+            proved = is_contractible(self.database.formula(), budget, self.timer)
+        self.timer.recorder.add(THEOREMS.name, successes=proved)
+        return proved
+
+    def _run(self, passes: Sequence[Pass], budget: int) -> bool:
+        settled, before = True, self.database.size
+        for each in passes:
+            if not self.techniques.allows(each, self.keeping):
+                continue
+            with self.timer.doing(each.name):
+                settled &= each.run(self.database, budget, self.timer)
+            after = self.database.size
+            self.timer.recorder.add(
+                each.name,
+                variables_removed=before.variables - after.variables,
+                clauses_removed=before.clauses - after.clauses,
+                variables_barred=max(after.barred - before.barred, 0),
+            )
+            before = after
+        return settled

@@ -1,4 +1,4 @@
-// Ragged arrays, and the graph routines that every kind of message passing needs.
+// Ragged arrays, and the components of the graph that their rows form.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,9 @@
 #include <span>
 #include <vector>
 
-namespace approx {
+#include "core/union_find.hpp"
+
+namespace graphs {
 
 // Row r is items[starts[r]:starts[r + 1]]: a clause, a scope, or a vertex's neighbours.
 struct Rows {
@@ -32,28 +34,14 @@ struct Rows {
     }
 };
 
-// One pass over the factors, or over the vertices of a graph.
-struct Sweep {
-    std::span<const int32_t> order;
-    double damping;  // the share of the old message that is kept
-    bool flooding;   // every update reads the messages of the sweep before
-};
-
 // For each item, the least item that is joined to it through rows.
 inline std::vector<int32_t> components(int32_t count, const Rows& rows) {
-    std::vector<int32_t> parent(count);
-    std::iota(parent.begin(), parent.end(), 0);
-    auto root = [&](int32_t item) {
-        while (parent[item] != item) item = parent[item] = parent[parent[item]];
-        return item;
-    };
+    search::UnionFind joined(count);
     for (int32_t row = 0; row < rows.size(); ++row)
-        for (int32_t item : rows[row]) {
-            const int32_t a = root(rows[row][0]), b = root(item);
-            parent[a < b ? b : a] = a < b ? a : b;
-        }
-    for (int32_t item = 0; item < count; ++item) parent[item] = root(item);
-    return parent;
+        for (int32_t item : rows[row]) joined.unite(rows[row][0], item);
+    std::vector<int32_t> least(count);
+    for (int32_t item = 0; item < count; ++item) least[item] = int32_t(joined.find(item));
+    return least;
 }
 
-}  // namespace approx
+}  // namespace graphs

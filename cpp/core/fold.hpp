@@ -1,25 +1,24 @@
-// Shrinks a graph without changing the number of clusters of its colourings.
-//
-// A vertex with at most q - 2 neighbours always has a spare colour, so it can step aside for any
-// move of a neighbour. A vertex whose neighbours are all neighbours of another can copy that
-// one's colour, and then blocks nothing. Either can be deleted.
+// Deletes from a graph, until none is left, the vertices with few neighbours (peeling), and on
+// request those whose neighbours all neighbour one other vertex (folding). problem/graphs.py says
+// what that keeps of the graph's colourings.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
-#include "bp/rows.hpp"
+#include "core/rows.hpp"
 
-namespace approx {
+namespace graphs {
 
 // The deleted vertices, in order. Each row of `neighbours` is ascending.
-inline std::vector<int32_t> peel_and_fold(const Rows& neighbours, int32_t colors, bool fold) {
+inline std::vector<int32_t> peel_and_fold(const Rows& neighbours, int32_t most_neighbours,
+                                          bool fold) {
     const int32_t count = neighbours.size();
     std::vector<int32_t> degree(count), deleted, to_peel, to_fold, live;
     std::vector<bool> gone(count), waiting(count, true);
     for (int32_t v = count - 1; v >= 0; --v) {
         degree[v] = int32_t(neighbours[v].size());
-        if (degree[v] <= colors - 2) to_peel.push_back(v);
+        if (degree[v] <= most_neighbours) to_peel.push_back(v);
         if (fold) to_fold.push_back(v);
     }
     auto remove = [&](int32_t v) {
@@ -27,7 +26,7 @@ inline std::vector<int32_t> peel_and_fold(const Rows& neighbours, int32_t colors
         deleted.push_back(v);
         for (int32_t u : neighbours[v]) {
             if (gone[u]) continue;
-            if (--degree[u] == colors - 2) to_peel.push_back(u);
+            if (--degree[u] == most_neighbours) to_peel.push_back(u);
             if (!waiting[u]) to_fold.push_back(u);
             waiting[u] = true;
         }
@@ -64,4 +63,4 @@ inline std::vector<int32_t> peel_and_fold(const Rows& neighbours, int32_t colors
     }
 }
 
-}  // namespace approx
+}  // namespace graphs

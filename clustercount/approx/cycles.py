@@ -1,27 +1,9 @@
-"""Ragged arrays, as the compiled loops take them, and the cycles among their rows."""
-
-from collections.abc import Sequence
+"""The cycles of a factor graph."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from clustercount._native import approx as native
-
-# (starts, items): row r is items[starts[r]:starts[r + 1]].
-Rows = tuple[NDArray[np.int64], NDArray[np.int32]]
-
-
-def starts_of(lengths: ArrayLike) -> NDArray[np.int64]:
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
-
-
-def rows_of(rows: Sequence[Sequence[int] | NDArray[np.int32]]) -> Rows:
-    items = np.concatenate([np.zeros(0, np.int32), *rows], dtype=np.int32)
-    return starts_of([len(row) for row in rows]), items
-
-
-def pairs_as_rows(pairs: NDArray[np.int32]) -> Rows:
-    return np.arange(0, pairs.size + 1, 2), np.ascontiguousarray(pairs, np.int32).ravel()
+from clustercount._native.graphs import components
+from clustercount.problem.rows import Rows
 
 
 def is_forest(variables: int, scopes: Rows) -> bool:
@@ -30,7 +12,7 @@ def is_forest(variables: int, scopes: Rows) -> bool:
     links = len(items) - (len(starts) - 1)
     if links >= variables > 0:
         return False
-    return links + len(np.unique(native.components(variables, scopes))) == variables
+    return links + len(np.unique(components(variables, scopes))) == variables
 
 
 def short_cycle_notes(variables: int, scopes: Rows) -> tuple[str, ...]:

@@ -1,0 +1,36 @@
+"""The simplifications of a formula: what each keeps, and the order in which they run.
+
+A new pass is a file in `cpp/preprocess/` (see `pass.hpp`) and a line here. On a formula whose
+variables are all barred, Z(-1) is the number of solutions, so there every pass keeps that too.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from clustercount._native import passes
+from clustercount._native.search import Database, Meter
+from clustercount.exact.search.techniques import CLUSTERS, EVERYTHING, HOLES, Technique, Z
+
+
+@dataclass(frozen=True)
+class Pass(Technique):
+    run: Callable[[Database, int, Meter], bool]
+
+
+PURE_LITERALS = Pass("pure_literals", CLUSTERS | Z | HOLES, passes.set_pure_literals)
+
+# These add no tautology, and so hide no structure.
+TIGHTENING = (
+    PURE_LITERALS,
+    Pass("twins", CLUSTERS | Z, passes.thin_twins),
+    Pass("gauss", EVERYTHING, passes.eliminate_from_xors),
+    Pass("subsume", EVERYTHING, passes.subsume),
+    Pass("probe", EVERYTHING, passes.probe),
+    Pass("vivify", EVERYTHING, passes.vivify),
+    PURE_LITERALS,
+)
+SHRINKING = (
+    Pass("equate", EVERYTHING, passes.add_equivalences),
+    Pass("eliminate", CLUSTERS | Z | HOLES, passes.eliminate),
+    PURE_LITERALS,
+)

@@ -1,0 +1,65 @@
+"""Records where the time goes, and what each technique does. Nothing is decided by it."""
+
+import threading
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from clustercount._native.search import Meter
+
+
+class Recorder:
+    """The totals of one run, over all its threads."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._seconds: defaultdict[str, float] = defaultdict(float)
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, activity: str, seconds: float = 0, **counts: int) -> None:
+        with self._lock:
+            self._seconds[activity] += seconds
+            totals = self._counts[activity]
+            for name, count in counts.items():
+                if count:
+                    totals[name] += count
+
+
+class Timer(Meter):
+    """A meter that also books its thread's CPU time and progress to the activity under way."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        super().__init__()
+        self.recorder = recorder
+        self._activity: str | None = None
+        self._booked = 0.0, 0, 0, 0
+
+    @contextmanager
+    def doing(self, activity: str) -> Iterator[None]:
+        self._activity, self._booked = activity, self._reading()
+        try:
+            yield
+        finally:
+            self._book(runs=1)
+            self._activity = None
+
+    def poll(self) -> None:
+        self._book(runs=0)
+
+    def _reading(self) -> tuple[float, int, int, int]:
+        return time.thread_time(), self.nodes, self.conflicts, self.cache_hits
+
+    def _book(self, runs: int) -> None:
+        if self._activity is None:
+            return
+        before, now = self._booked, self._reading()
+        self._booked = now
+        self.recorder.add(
+            self._activity,
+            now[0] - before[0],
+            runs=runs,
+            nodes=now[1] - before[1],
+            conflicts=now[2] - before[2],
+            cache_hits=now[3] - before[3],
+        )

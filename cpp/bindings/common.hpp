@@ -1,0 +1,79 @@
+// What the binding files share.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/tuple.h>
+
+#include <span>
+#include <vector>
+
+#include "core/integer.hpp"
+#include "core/rows.hpp"
+
+namespace nb = nanobind;
+
+// Every long call lets go of the GIL.
+using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+
+auto unlocked(auto work) {
+    nb::gil_scoped_release released;
+    return work();
+}
+
+template <class T>
+using Array = nb::ndarray<nb::numpy, const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+template <class T>
+std::span<const T> view(const Array<T>& array) {
+    return {array.data(), array.size()};
+}
+
+template <class T>
+std::vector<T> copy(const Array<T>& array) {
+    return {array.data(), array.data() + array.size()};
+}
+
+using Ragged = std::tuple<Array<int64_t>, Array<int32_t>>;
+
+inline graphs::Rows rows(const Ragged& ragged) {
+    return {copy(std::get<0>(ragged)), copy(std::get<1>(ragged))};
+}
+
+template <class T>
+using NewArray = nb::ndarray<nb::numpy, T, nb::ndim<1>>;
+
+template <class T>
+NewArray<T> to_numpy(std::vector<T> values) {
+    auto* kept = new std::vector<T>(std::move(values));
+    nb::capsule owner(kept, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
+    return {kept->data(), {kept->size()}, owner};
+}
+
+// An Integer is a Python int. Hexadecimal text converts in linear time, with no limit on its
+// length.
+template <>
+struct nanobind::detail::type_caster<search::Integer> {
+    NB_TYPE_CASTER(search::Integer, const_name("int"))
+
+    bool from_python(handle source, uint32_t, cleanup_list*) noexcept {
+        if (!PyLong_Check(source.ptr())) return false;
+        object text = steal(PyNumber_ToBase(source.ptr(), 16));
+        if (!text.is_valid()) {
+            PyErr_Clear();
+            return false;
+        }
+        value = search::Integer::from_hexadecimal(PyUnicode_AsUTF8AndSize(text.ptr(), nullptr));
+        return true;
+    }
+    static handle from_cpp(const search::Integer& number, rv_policy, cleanup_list*) noexcept {
+        return PyLong_FromString(number.hexadecimal().c_str(), nullptr, 16);
+    }
+};
+
+void bind_core(nb::module_ module);
+void bind_preprocess(nb::module_ module, nb::module_ passes);
+void bind_trace(nb::module_ module);
+void bind_search(nb::module_ module);
+void bind_graphs(nb::module_ module);
+void bind_approx(nb::module_ module);
