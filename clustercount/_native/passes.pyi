@@ -3,12 +3,12 @@
 
 import clustercount._native.search
 
-def eliminate(
+def add_equivalences(
     database: clustercount._native.search.Database,
     budget: int,
     meter: clustercount._native.search.Meter,
 ) -> bool: ...
-def add_equivalences(
+def eliminate(
     database: clustercount._native.search.Database,
     budget: int,
     meter: clustercount._native.search.Meter,

@@ -181,7 +181,9 @@ def search(
     formula: Formula, strategy: Strategy, tracing: bool, memory: int, meter: Meter
 ) -> tuple[int, bool, Trace | None]:
     """
-    Z(-1), whether the clusters may differ from it, and the trace if it was asked for and fitted. The recurrence is Search::count_component, in cpp/count/search.cpp.
+    Z(-1), whether the clusters may differ from it, and the trace if asked for and it fitted.
+
+    The recurrence is Search::count_component, in cpp/count/search.cpp.
     """
 
 def count_kinds(formula: Formula) -> int:

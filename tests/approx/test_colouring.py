@@ -5,13 +5,12 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from clustercount._native import approx as native
 from clustercount.api.estimate import estimate_here
 from clustercount.approx import csp
 from clustercount.approx.estimate import estimate
 from clustercount.approx.iteration import SCHEDULES, Iteration
 from clustercount.problem import Problem, generators
-from clustercount.problem.graphs import Graph
+from clustercount.problem.graphs import Graph, peel
 from tests import brute, samples
 from tests.approx.test_estimate import assert_same_marginals
 
@@ -106,6 +105,6 @@ def test_no_vertex_that_is_left_could_be_deleted():
     for seed in range(100):
         graph = nx.gnm_random_graph(14, 16 + seed % 20, seed=seed)
         arrays = Graph(np.arange(14), Problem.from_graph(graph).edges)
-        graph.remove_nodes_from(native.peel_and_fold(arrays.neighbours, 3, True).tolist())
+        graph.remove_nodes_from(peel(arrays, 3, and_fold=True).tolist())
         assert all(degree > 1 for _, degree in graph.degree)
         assert not any(set(graph[u]) <= set(graph[v]) for u in graph for v in graph if u != v)
