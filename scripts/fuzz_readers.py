@@ -15,12 +15,15 @@ from collections import Counter
 from pathlib import Path
 
 import clustercount as cc
-from clustercount.formats.recognise import format_by_name
-from clustercount.problem import AllDifferent, Diagram, Factor, Problem, Table
+from clustercount.formats.source import load
+from clustercount.formats.table import format_by_name, format_of
+from clustercount.problem import AllDifferent, Diagram, Factor, Problem, Sum, Table
 
-INSTANCES = Path(__file__).parents[1] / "instances"
+ROOT = Path(__file__).parents[1]
+SAMPLES = [ROOT / "instances", ROOT / "tests" / "formats" / "samples"]
 WORDS = [
-    *b'0 1 -1 2 7 - + . .. * x c p e % %0 %... ( ) [ ] [] , { } < > = " & 1e9 nan 0x3 hall'.split(),
+    *b'0 1 -1 2 7 - + . .. * x c p e % %0 %... ( ) [ ] [] , { } < > = " &'.split(),
+    *b"; ~ h >= 1e9 nan 0x3 hall".split(),
     *(b"\n", b"\r", b" ", b"\t", b"\0", b"\xff", b"\xc2\xa0", b"\xd9\xa3", b"\xc2\xb2", b"9" * 12),
     b"9" * 5000,
 ]
@@ -50,6 +53,8 @@ def check_shape(problem: Problem) -> None:
             assert ((each.rows >= 0) & (each.rows < shape)).all()
         elif isinstance(each, AllDifferent):
             assert [*map(len, each.keys)] == shape
+        elif isinstance(each, Sum):
+            assert [*map(len, each.weights)] == shape and each.low <= each.high
         elif isinstance(each, Factor):
             assert [*each.weights.shape] == shape and (each.weights >= 0).all()
         elif isinstance(each, Diagram):
@@ -60,10 +65,11 @@ def check_shape(problem: Problem) -> None:
 
 def check_content(problem: Problem, data: bytes, format: str) -> None:
     lines = re.split("[\r\n]", data.decode(errors="replace").lower())
-    body = " ".join(re.split("[cpnw]" if format == "col" else "[cpw%]", line)[0] for line in lines)
+    body = " ".join(re.split("[cpwv%]", line)[0] for line in lines)
     numbers = [int(word) for word in re.findall("-?[0-9]+", body)]
-    if format == "col":
-        pairs = {frozenset(pair) for pair in zip(numbers[::2], numbers[1::2], strict=True)}
+    if format in ("col", "gr"):
+        edges = [line for line in lines if re.match(r"\s*[e0-9]", line)]
+        pairs = {frozenset(map(int, re.findall("[0-9]+", line)[:2])) for line in edges}
         scopes = [*problem.edges.tolist(), *(each.scope for each in problem.constraints)]
         assert {frozenset(v + 1 for v in scope) for scope in scopes} == pairs
     elif "x" not in body:
@@ -77,14 +83,14 @@ def fuzz(samples: list[Path], runs: int, seed: int) -> Counter[str]:
     tally: Counter[str] = Counter()
     for run in range(runs):
         rng, sample = random.Random(f"{seed} {run}"), samples[run % len(samples)]
-        data, format = mutated(sample.read_bytes(), rng), format_by_name(sample.name)
+        data, format = mutated(sample.read_bytes(), rng), format_of(load(sample)).name
         groups = format == "cnf" and rng.random() < 0.2
         options = {"lenient": rng.random() < 0.5, "groups": groups}
         options["format"] = format if rng.random() < 0.9 else None
         try:
             for problem in cc.read_all(io.BytesIO(data), **options):
                 check_shape(problem)
-                if options["format"] in ("cnf", "col") and not groups:
+                if options["format"] in ("cnf", "col", "gr") and not groups:
                     check_content(problem, data, format)
             tally[f"{format} read"] += 1
         except cc.InputError as error:
@@ -96,15 +102,18 @@ def fuzz(samples: list[Path], runs: int, seed: int) -> Counter[str]:
     return tally
 
 
-def samples_in(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.iterdir()) if format_by_name(path.name)]
+def samples_in(folders: list[Path]) -> list[Path]:
+    paths = sorted(path for folder in folders for path in folder.iterdir())
+    return [path for path in paths if format_by_name(path.name) or path.suffix == ".csv"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--runs", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--samples", type=Path, default=INSTANCES, help="a folder of plain files")
+    parser.add_argument(
+        "--samples", type=Path, nargs="+", default=SAMPLES, help="folders of plain files"
+    )
     options = parser.parse_args()
     tally = fuzz(samples_in(options.samples), options.runs, options.seed)
     sys.stdout.writelines(f"{name}: {count}\n" for name, count in sorted(tally.items()))

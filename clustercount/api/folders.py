@@ -15,8 +15,8 @@ NOT_INSTANCES = (
 
 
 def _is_instance(path: str, format_given: bool) -> bool:
-    from clustercount.formats.recognise import format_by_name, format_of
     from clustercount.formats.source import load
+    from clustercount.formats.table import format_by_name, format_of
 
     if format_by_name(path) or ".dimacs" in os.path.basename(path).lower():
         return True

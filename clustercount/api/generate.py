@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from clustercount.errors import InputError
-from clustercount.formats import cnf, col
+from clustercount.formats import cnf
+from clustercount.formats.graphs import col
 from clustercount.problem import Problem, generators
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from clustercount.errors import InputError
-from clustercount.formats import cnf, col, sudoku, uai
-from clustercount.formats.recognise import FORMATS, format_of
-from clustercount.formats.source import Readable, Source, load
+from clustercount.formats import uai
+from clustercount.formats.source import Options, Readable, load
+from clustercount.formats.table import FORMATS, format_of
 from clustercount.problem import Problem
-from clustercount.problem.groups import grouped
+from clustercount.problem.selection import Selection
 
 Projection = bool | Iterable[Hashable] | None
 Assumptions = Mapping[Any, Any] | Iterable[str] | None
@@ -23,17 +23,20 @@ def read(
     colors: int = 3,
     lenient: bool = False,
     project: Projection = None,
+    show: Selection | None = None,
+    hide: Selection | None = None,
     groups: bool = False,
     assume: Assumptions = None,
     evidence: Readable | None = None,
 ) -> Problem:
     """The problem in a file: a path, `-` for standard input, or an open file, packed or not.
 
-    format: cnf, col, xcsp3, sudoku or uai; by default told from the name, else the content.
+    format: such as cnf, opb, col, edges or xcsp3; by default told from the name, else the content.
     colors: the number of colours, for a graph.
-    lenient: read a DIMACS file although it disagrees with its header.
+    lenient: read a file although it disagrees with its header.
     project: None follows `c p show` lines, True also `c ind` lines, and False neither; a list of
         names projects on those variables, in any format.
+    show, hide: project on these variables, or on the rest, as in `Problem.showing`.
     groups: read each exactly-one group of a CNF as one many-valued variable.
     assume: variables to fix, as {name: value} or as texts "NAME=VALUE".
     evidence: an evidence file, for a UAI model.
@@ -46,13 +49,15 @@ def read(
         colors=colors,
         lenient=lenient,
         project=project,
+        show=show,
+        hide=hide,
         groups=groups,
         assume=assume,
         evidence=evidence,
     )
     first = next(problems)
     if next(problems, None) is not None:
-        cause = "the file holds several puzzles, where one is needed (read_all gives each)"
+        cause = "the file holds several instances, where one is needed (read_all gives each)"
         raise InputError(cause, first.source)
     return first
 
@@ -64,69 +69,76 @@ def read_all(
     colors: int = 3,
     lenient: bool = False,
     project: Projection = None,
+    show: Selection | None = None,
+    hide: Selection | None = None,
     groups: bool = False,
     assume: Assumptions = None,
     evidence: Readable | None = None,
 ) -> Iterator[Problem]:
-    """Like `read`, for a file that may hold several problems, as a Sudoku file does.
+    """Like `read`, for a file that may hold several problems, as Sudoku and graph6 files do.
 
     Where there are several, the `source` of each is FILE:LINE.
     """
     if format is not None and format not in FORMATS:
         raise InputError(f"unknown format {format!r}: expected one of {', '.join(FORMATS)}")
     file = load(source)
-    format = format or format_of(file)
-    if evidence is not None and format != "uai":
+    chosen = FORMATS[format] if format else format_of(file)
+    if evidence is not None and chosen.name != "uai":
         raise file.error("evidence goes with a UAI model only")
     fixed = assumptions(assume)
     names = None
     if project is not None and not isinstance(project, bool):
         names, project = [project] if isinstance(project, str) else list(project), False
+    show, hide = _reusable(show), _reusable(hide)
     try:
-        for problem in _parse(file, format, colors, lenient, project):
+        found = chosen.read(file, Options(colors, lenient, project))
+        for problem in [found] if isinstance(found, Problem) else found:
+            problem = replace(problem, source=problem.source or file.name)
             if evidence is not None:
                 problem = uai.with_evidence(problem, load(evidence))
-            if project and format != "cnf":
-                problem = problem.noting("not projected: only a CNF file lists variables to show")
+            if project and not chosen.is_formula:
+                problem = problem.noting("not projected: only a formula lists variables to show")
             if names is not None:
                 problem = problem.projected(names)
-            if groups:
-                yield _grouped(problem, format, fixed)
-            else:
+            if not groups:
+                problem = _chosen(problem, show, hide)
                 yield problem.assuming(fixed) if fixed else problem
+            elif chosen.is_formula:
+                yield _grouped(problem, show, hide, fixed)
+            else:
+                raise InputError("--groups goes with OPB, WCNF, CNF+ and CNF only")
     except InputError as error:
         raise InputError(error.cause, error.file or file.name, error.line) from None
 
 
-def _parse(
-    file: Source, format: str, colors: int, lenient: bool, project: bool | None
-) -> Iterator[Problem]:
-    if format == "sudoku":
-        puzzles = sudoku.puzzles(file)
-        for puzzle in puzzles:
-            name = f"{file.name}:{puzzle.line}" if len(puzzles) > 1 else file.name
-            yield replace(sudoku.problem(puzzle.grid), source=name)
-        return
-    if format == "cnf":
-        problem = cnf.read(file, lenient, project)
-    elif format == "col":
-        problem = col.read(file, colors, lenient)
-    elif format == "uai":
-        problem = uai.read(file)
-    else:
-        from clustercount.formats.xcsp3 import instance
-
-        problem = instance.read(file)
-    yield replace(problem, source=file.name)
+def format_names() -> list[str]:
+    return list(FORMATS)
 
 
-def _grouped(problem: Problem, format: str, fixed: Mapping[Any, Any]) -> Problem:
-    """An assumption may name a variable of the file, or a group."""
-    if format != "cnf":
-        raise InputError("--groups goes with a CNF only")
+def _reusable(selection: Selection | None) -> Selection | None:
+    """A file may hold several problems, and an iterator would serve only the first."""
+    return list(selection) if isinstance(selection, Iterator) else selection
+
+
+def _chosen(problem: Problem, show: Selection | None, hide: Selection | None) -> Problem:
+    problem = problem if show is None else problem.showing(show)
+    return problem if hide is None else problem.hiding(hide)
+
+
+def _grouped(
+    problem: Problem, show: Selection | None, hide: Selection | None, fixed: Mapping[Any, Any]
+) -> Problem:
+    """Assumptions and selections may name variables of the file, or groups."""
+    from clustercount.problem.groups import grouped
+
     on_groups = {name: value for name, value in fixed.items() if re.fullmatch("g[0-9]+", str(name))}
     on_file = {name: value for name, value in fixed.items() if name not in on_groups}
-    return grouped(problem.assuming(on_file)).assuming(on_groups)
+    problem = problem.assuming(on_file)
+    try:
+        problem, show, hide = _chosen(problem, show, hide), None, None
+    except InputError:  # some name is not the file's, so all are looked up among the groups
+        problem = problem if show is None else problem.projected(None)
+    return _chosen(grouped(problem), show, hide).assuming(on_groups)
 
 
 def assumptions(assume: Assumptions) -> Mapping[Any, Any]:

@@ -88,7 +88,6 @@ def show(file: str, packed: Packed, result: Estimate) -> None:
     default=True,
     help="Whether bp-1 counts a graph's small components exactly (it does by default).",
 )
-@click.option("--evidence", type=options.FILE, help="An evidence file, for a UAI model.")
 @options.input_options
 @options.limit_options
 @options.seed_option
@@ -96,7 +95,6 @@ def show(file: str, packed: Packed, result: Estimate) -> None:
 def estimate(
     file: str,
     reading: Reading,
-    evidence: str | None,
     timeout: float | None,
     memory: int | None,
     as_json: bool,
@@ -109,7 +107,7 @@ def estimate(
     """
     budget = Budget(Limits(timeout, memory))
     try:
-        packed = load_one(file, {**reading, "evidence": evidence}, budget)
+        packed = load_one(file, reading, budget)
         tell_notes(packed.notes)
         result = estimate_packed(packed, budget, **settings)
     except LimitReached as reached:

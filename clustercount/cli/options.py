@@ -11,7 +11,7 @@ from clustercount.errors import InputError
 
 Command = Callable[..., Any]
 FILE = click.Path(allow_dash=True, readable=False)  # the readers say what is wrong with a file
-READING = ("format", "colors", "lenient", "project", "groups", "assume")
+READING = ("format", "colors", "lenient", "project", "show", "hide", "groups", "assume", "evidence")
 
 
 def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -28,6 +28,27 @@ def _size(context: click.Context, option: click.Parameter, text: str | None) -> 
         return None if text is None else parse_size(text)
     except InputError as error:
         raise click.BadParameter(str(error)) from None
+
+
+class _FormatName(click.types.StringParamType):
+    """Asks for the table of formats only when it must, since the readers bring numpy along."""
+
+    name = "format"
+
+    def _choice(self) -> click.Choice[str]:
+        from clustercount.api.read import format_names
+
+        return click.Choice(format_names(), case_sensitive=False)
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str | None:
+        return self._choice().get_metavar(param, ctx)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return self._choice().convert(value, param, ctx)
+
+
+def _if_given(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
+    return list(texts) or None
 
 
 def _gather_reading(command: Command) -> Command:
@@ -51,7 +72,7 @@ colors_option = click.option(
 input_options = stacked(
     click.option(
         "--format",
-        type=click.Choice(["cnf", "col", "xcsp3", "sudoku", "uai"], case_sensitive=False),
+        type=_FormatName(),
         help="The input's format; by default told from its name, else its content.",
     ),
     colors_option,
@@ -67,8 +88,23 @@ input_options = stacked(
     click.option(
         "--project/--no-project",
         default=None,
-        help="Project on `c ind` lines too / ignore even `c p show` lines.",
+        help="Project on `c ind` lines too / hide nothing that the file would.",
     ),
+    click.option(
+        "--show",
+        multiple=True,
+        metavar="NAMES",
+        callback=_if_given,
+        help="Project on these variables: names, labels, ranges (1-20) and patterns (x[*]).",
+    ),
+    click.option(
+        "--hide",
+        multiple=True,
+        metavar="NAMES",
+        callback=_if_given,
+        help="Project on all but these.",
+    ),
+    click.option("--evidence", type=FILE, help="An evidence file, for a UAI model."),
     click.option("--lenient", is_flag=True, help="Read a file that disagrees with its header."),
     _gather_reading,
 )

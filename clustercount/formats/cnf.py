@@ -4,19 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
 from clustercount.errors import InputError
 from clustercount.formats import dimacs
-from clustercount.formats.source import Source, quoted
-from clustercount.problem import Clauses, Problem, Xor, limits
+from clustercount.formats.comments import Comments
+from clustercount.formats.source import Options, Source, quoted
+from clustercount.problem import Clauses, Problem, Xor
 
+MARK = r"^p\s*p?cnf(?![+a-z])"
+_CLAUSE = re.compile(r"x?\s*(?:-?[1-9][0-9]*\s+)++0")
 # From the first character that belongs to no number: an x or a plus alone, else the whole line.
 _SPECIAL = re.compile(r"[^0-9\s-](?:(?<=[xX+])|.*)")
-_LISTED = re.compile(r"c\s*(?:(p\s+show)|ind)(?:\s+(.*))?", re.I)
 _WEIGHT = re.compile(r"c\s*p\s+weight\b.*|w\s+-?[0-9]+(?:\s+[-+.,/0-9e]+)++\s*", re.I)
-_LABEL = re.compile(r"c\s+([0-9]{1,9})\$?\s+(\S.*)", re.I)
+_QUANTIFIER = re.compile(r"[aer](?:\s+[0-9.]+)++", re.I)
 _TRAILERS = ("%", "\x1a")  # SATLIB's and DOS's marks for the end of a file
 _WRITTEN_AT_ONCE = 2**16
 
@@ -26,12 +29,9 @@ class _Remarks:
     """Collects all that is not a clause, as the scan comes across it."""
 
     source: Source
+    comments: Comments
     headers: list[dimacs.Header] = field(default_factory=list)
     xor_lines: list[int] = field(default_factory=list)
-    # Each listed variable with its line; None if the file has no such list.
-    show: dict[int, int] | None = None
-    support: dict[int, int] | None = None
-    labels: dict[int, str] = field(default_factory=dict)
     weighted: bool = False
     trailer: int | None = None
 
@@ -46,71 +46,80 @@ class _Remarks:
             if text != "\x1a" and not (ends_clause and text.split()[0].lower() == "c"):
                 word = ("" if before[-1].isspace() else before.split()[-1]) + block[start:]
                 cause = f"{quoted(word.split(None, 1)[0])} is not a literal"
-                raise self.source.error(cause, line)
+                hint = "; --format cnf+ reads bounds" if text[0] in "<>" else ""
+                raise self.source.error(cause + hint, line)
         elif _WEIGHT.fullmatch(text):
             self.weighted = True
-        elif letter == "c":
-            self._comment(text, line)
+        elif letter == "c" or text[:3].lower().strip() == "vp":
+            self.comments.take(text, line)
         elif letter == "p":
-            self.headers.append(dimacs.parse_header(self.source, text, line, ("cnf",)))
+            self.headers.append(dimacs.parse_header(self.source, text, line, ("cnf", "pcnf")))
         elif letter == "x":
             self.xor_lines.append(line)
         elif text in _TRAILERS:
             self.trailer = self.trailer or line
+        elif self.headers and _QUANTIFIER.fullmatch(text) and text.endswith(" 0"):
+            cause = f"{quoted(text)} is not DIMACS CNF but a quantifier, and QDIMACS is not read"
+            raise self.source.error(cause, line)
         else:
             cause = f"{quoted(text)} is not DIMACS CNF: expected a header, a clause or a comment"
             raise self.source.error(cause, line)
         return ""
 
-    def _comment(self, text: str, line: int) -> None:
-        if listed := _LISTED.fullmatch(text):
-            words = (listed[2] or "").split()
-            wrong = [word for word in words if not (word.isascii() and word.isdecimal())]
-            if wrong and listed[1]:
-                raise self.source.error(f"{quoted(wrong[0])} is not a variable to show", line)
-            if wrong or not (words or listed[1]):
-                return  # prose that happens to start with "ind"
-            found = {number: line for number in map(dimacs.natural, words) if number}
-            if listed[1]:
-                self.show = self.show or {}
-                self.show.update(found)
-            else:
-                self.support = self.support or {}
-                self.support.update(found)
-        elif label := _LABEL.fullmatch(text):
-            words = "".join(c if c.isprintable() else " " for c in label[2]).split()
-            self.labels[int(label[1]) - 1] = " ".join(words)
+
+def fits(source: Source) -> bool:
+    """Are these clauses that have lost their header?"""
+    texts = list(islice(source.opening.splitlines(), 100))
+    if not texts or not all(map(_CLAUSE.fullmatch, texts)):
+        return False
+    if any(text[0] in "-x" for text in texts):
+        return True
+    # Otherwise the first number may be a soft clause's weight, or "1 0" an edge.
+    return sum("-" in text for text in texts) < 2 and any(len(text.split()) > 2 for text in texts)
 
 
-def read(source: Source, lenient: bool = False, project: bool | None = None) -> Problem:
-    """`project`: None follows `c p show` lines, True also `c ind` lines, False neither."""
-    remarks = _Remarks(source)
+def read(source: Source, options: Options) -> Problem:
+    comments, lenient = Comments(source, options), options.lenient
+    remarks = _Remarks(source, comments)
     numbers = dimacs.scan(source, _SPECIAL, remarks.take)
-    header = dimacs.only_header(source, remarks.headers, numbers)
     rows, is_xor = _rows(numbers, remarks)
-    listed, notes = _projection(remarks, project)
-    if header is None:
-        if not len(rows):
-            raise source.error("there is no 'p cnf' header and no clause")
-        notes.append(dimacs.doubt(source, lenient, "there is no 'p cnf' header"))
-    variables, line = _largest_variable(numbers, listed or {})
-    limits.VARIABLES.check(variables, source.name, line)
-    if header is not None:
-        if variables > header.variables:
-            cause = f"variable {variables} is above the header's {header.variables}"
-            notes.append(dimacs.doubt(source, lenient, cause, line))
-        variables = max(variables, header.variables)
-        notes += _compare_counts(source, header, rows, lenient)
+    header = dimacs.only_header(source, remarks.headers, numbers, len(rows))
+    if header is None and not len(rows):
+        raise source.error("there is no 'p cnf' header and no clause")
+    if header is None or len(rows) < header.constraints:
+        _refuse_open_lines(source, numbers, header)
+    if header is None and not rows.widths.all():
+        raise source.error("this is no CNF: it has no 'p cnf' header, and a 0 that ends no clause")
+    notes = [] if header else [source.doubt(lenient, "there is no 'p cnf' header")]
+    largest, line = _largest_variable(numbers, comments.listed or {})
+    variables, doubts = dimacs.declared(source, header, largest, line, lenient)
+    notes += doubts + dimacs.compare_counts(source, header, len(rows), "clauses", lenient)
+    if header and len(rows) > header.constraints and not rows[-1]:
+        notes.append("the last clause is a lone 0, which no assignment satisfies")
+    if header and header.kind == "pcnf" and len(comments.show or ()) < sum(header.more[:1]):
+        cause = f"the header announces {header.more[0]} variables for 'vp' lines, which list fewer"
+        notes.append(source.doubt(lenient, cause, header.line))
     if remarks.weighted:
         notes.append("weights are ignored: they do not change the set of solutions")
     clauses, xors = _split_xors(rows, is_xor)
-    problem = replace(
-        Problem.from_cnf(clauses, variables),
-        constraints=xors,
-        labels=_labels(remarks.labels, variables),
-        notes=tuple(notes),
-    )
-    return problem if listed is None else problem.projected(listed)
+    problem = replace(Problem.from_cnf(clauses, variables), constraints=xors)
+    return comments.applied_to(problem.noting(*notes))
+
+
+def _refuse_open_lines(
+    source: Source, numbers: dimacs.Numbers, header: dimacs.Header | None
+) -> None:
+    """Where no header vouches for the clauses, lines that lack their 0 must not be run together."""
+    breaks = numbers.offsets[1:-1]
+    is_open = (numbers.values[breaks - 1] != 0) & (numbers.values[breaks] != 0)
+    if not is_open.any():
+        return
+    if header is None or is_open.all() or len(numbers.lines) == header.constraints:
+        cause = (
+            "the clause does not end in 0" if header else "no header, and no 0 at the line's end"
+        )
+        hint = "" if header else ": this is no CNF (see --format)"
+        raise source.error(cause + hint, int(numbers.lines[is_open.argmax()]))
 
 
 def _rows(numbers: dimacs.Numbers, remarks: _Remarks) -> tuple[Clauses, np.ndarray]:
@@ -138,18 +147,6 @@ def _rows(numbers: dimacs.Numbers, remarks: _Remarks) -> tuple[Clauses, np.ndarr
     return Clauses(values[values != 0], bounds - np.arange(len(bounds))), is_xor
 
 
-def _projection(remarks: _Remarks, project: bool | None) -> tuple[dict[int, int] | None, list[str]]:
-    if project is False:
-        return None, []
-    if remarks.show is not None:
-        return remarks.show, []
-    if project and remarks.support is None:
-        return None, ["not projected: there is no 'c p show' or 'c ind' line"]
-    if project or remarks.support is None:
-        return remarks.support, []
-    return None, ["not projected on the 'c ind' variables; --project does that"]
-
-
 def _largest_variable(numbers: dimacs.Numbers, listed: dict[int, int]) -> tuple[int, int | None]:
     """The largest variable that the file names, and a line that names it."""
     found: list[tuple[int, int | None]] = [(0, None), *listed.items()]
@@ -157,18 +154,6 @@ def _largest_variable(numbers: dimacs.Numbers, listed: dict[int, int]) -> tuple[
         position = np.abs(numbers.values).argmax()
         found.append((abs(int(numbers.values[position])), numbers.line_of(position)))
     return max(found, key=lambda pair: pair[0])
-
-
-def _compare_counts(
-    source: Source, header: dimacs.Header, rows: Clauses, lenient: bool
-) -> Iterator[str]:
-    counts = f"the header says {header.constraints:,} clauses but there are {len(rows):,}"
-    if len(rows) < header.constraints:
-        yield dimacs.doubt(source, lenient, f"{counts}, so the file may be cut short", header.line)
-    elif len(rows) > header.constraints:
-        yield f"{counts}; all were read"
-        if not rows[-1]:
-            yield "the last clause is a lone 0, which no assignment satisfies"
 
 
 def _split_xors(rows: Clauses, is_xor: np.ndarray) -> tuple[Clauses, tuple[Xor, ...]]:
@@ -182,14 +167,6 @@ def _split_xors(rows: Clauses, is_xor: np.ndarray) -> tuple[Clauses, tuple[Xor, 
         xors.append(Xor(tuple(scope), (1 + sum(literal < 0 for literal in row)) % 2))
     false = Clauses.of([] for xor in xors if not xor.scope and xor.parity)
     return rows.select(~is_xor) + false, tuple(xor for xor in xors if xor.scope)
-
-
-def _labels(found: dict[int, str], variables: int) -> dict[int, str]:
-    """A few comments like "c 925 nodes created" are prose; a list of most variables is not."""
-    labels = {v: label for v, label in found.items() if label and 0 <= v < variables}
-    if 2 * len(labels) > variables:
-        return labels
-    return {v: label for v, label in labels.items() if " " not in label}
 
 
 def write(problem: Problem) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,10 @@ from clustercount.problem import limits
 _BLOCK = 2**20
 _STRAY_MINUS = re.compile(r"-(?:(?!0*[1-9])|(?<=\S-))\S*")
 _ODD_BLANK = re.compile(r"[^\S\n]")
-_HEADER = re.compile(r"p\s*([a-z]+)\s+([0-9]+)\s+([0-9]+)(?:\s+[0-9]+)*+(?:\s+c\b.*)?\s*", re.I)
+_HEADER = re.compile(
+    r"p\s*+([a-z+]*)\s*+([0-9]++)\s+([0-9]+)((?:\s+[0-9]+)*+)(?:\s+c\b.*)?\s*", re.I
+)
+SECOND_HEADER = "a second header: is this two files in one?"
 
 
 @dataclass(frozen=True)
@@ -85,17 +88,25 @@ def _replaced(
 
 @dataclass(frozen=True)
 class Header:
+    kind: str
     variables: int
     constraints: int
     line: int
+    more: tuple[int, ...] = ()
 
 
-def parse_header(source: Source, text: str, line: int, kinds: tuple[str, ...]) -> Header:
+def parse_header(
+    source: Source, text: str, line: int, kinds: tuple[str, ...], earlier: Header | None = None
+) -> Header:
+    """`earlier` is a header that the file has had already, where it may have only one."""
     match = _HEADER.fullmatch(text)
     if not match or match[1].lower() not in kinds:
         cause = f"expected a header like 'p {kinds[0]} 20 91', not {quoted(text)}"
         raise source.error(cause, line)
-    header = Header(natural(match[2]), natural(match[3]), line)
+    if earlier:
+        raise source.error(SECOND_HEADER, line)
+    more = tuple(map(natural, match[4].split()))
+    header = Header(match[1].lower(), natural(match[2]), natural(match[3]), line, more)
     limits.VARIABLES.check(header.variables, source.name, line)
     return header
 
@@ -105,20 +116,43 @@ def natural(digits: str) -> int:
     return int(digits.lstrip("0")[:30] or "0")
 
 
-def only_header(source: Source, headers: list[Header], numbers: Numbers) -> Header | None:
-    """Some generators repeat the header at the top. Anything more is two files run together."""
+def only_header(
+    source: Source, headers: list[Header], numbers: Numbers, count: int
+) -> Header | None:
+    """Some generators repeat the header. Anything more is two files run together.
+
+    Below the top, a repeat needs proof: the whole file has `count` constraints, as announced once.
+    """
     for header in headers[1:]:
-        same = (header.variables, header.constraints) == (
-            headers[0].variables,
-            headers[0].constraints,
-        )
-        if not same or numbers.before([header.line])[0]:
-            raise source.error("a second header: is this two files in one?", header.line)
+        same = replace(header, line=headers[0].line) == headers[0]
+        if not same or (numbers.before([header.line])[0] and count != header.constraints):
+            raise source.error(SECOND_HEADER, header.line)
     return headers[0] if headers else None
 
 
-def doubt(source: Source, lenient: bool, cause: str, line: int | None = None) -> str:
-    """Refuse a file that may be damaged or, if lenient, give the note for it."""
-    if not lenient:
-        raise source.error(f"{cause}; --lenient reads what is there", line)
-    return cause if line is None else f"line {line}: {cause}"
+def declared(
+    source: Source,
+    header: Header | None,
+    largest: int,
+    line: int | None,
+    lenient: bool,
+    noun: str = "variable",
+) -> tuple[int, list[str]]:
+    """The number of variables, given the largest that the file names on some line, and notes."""
+    limits.VARIABLES.check(largest, source.name, line)
+    if header is None or largest <= header.variables:
+        return (header.variables if header else largest), []
+    cause = f"{noun} {largest} is above the header's {header.variables}"
+    return largest, [source.doubt(lenient, cause, line)]
+
+
+def compare_counts(
+    source: Source, header: Header | None, count: int, noun: str, lenient: bool
+) -> list[str]:
+    """Notes on a header that announces another number of clauses, edges or the like."""
+    if header is None or count == header.constraints:
+        return []
+    counts = f"the header says {header.constraints:,} {noun} but there are {count:,}"
+    if count > header.constraints:
+        return [f"{counts}; all were read"]
+    return [source.doubt(lenient, f"{counts}, so the file may be cut short", header.line)]

@@ -1,10 +1,15 @@
 """An input file, unpacked and held in memory under the size limit."""
 
+import bz2
 import io
+import lzma
 import os
 import sys
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
 from typing import IO, Any
 
 from xopen import xopen
@@ -13,8 +18,26 @@ from clustercount.errors import InputError
 from clustercount.problem import limits
 
 Readable = str | os.PathLike[str] | IO[bytes] | IO[str]
+_Decompressor = Callable[[], bz2.BZ2Decompressor | lzma.LZMADecompressor]
 _CHUNK = 2**22
-_LZMA = b"]\0\0"
+_PACKED_CHUNK = 2**14
+_OPENING_LINES = 200
+_OPENING_WIDTH = 2000
+# The file objects of lzma and bz2 take a damaged or padded later stream for the end of the file.
+_DECOMPRESSORS: dict[bytes, _Decompressor] = {
+    b"\xfd7zXZ\0": lzma.LZMADecompressor,
+    b"]\0\0": lzma.LZMADecompressor,
+    b"BZh": bz2.BZ2Decompressor,
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """What `read` passes on to the reader of a format."""
+
+    colors: int = 3
+    lenient: bool = False
+    project: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -28,8 +51,28 @@ class Source:
             raise self.error("this is not UTF-8 text: if it is UTF-16, save it as UTF-8")
         return io.TextIOWrapper(io.BytesIO(self.data), "utf-8-sig", "replace")
 
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line that is not blank, with its number, and stripped."""
+        for number, text in enumerate(self.text(), 1):
+            if text := text.strip().rstrip("\x1a"):  # DOS's mark for the end of a file
+                yield number, text
+
+    @cached_property
+    def opening(self) -> str:
+        """The first lines, cut to a modest width, without the comments of DIMACS files."""
+        stream = io.TextIOWrapper(io.BytesIO(self.data), "utf-8-sig", "replace")
+        texts = (text.strip().replace("\0", "") for text in stream)
+        telling = (text for text in texts if text[:2].lower().strip() not in ("", "c"))
+        return "\n".join(text[:_OPENING_WIDTH] for text in islice(telling, _OPENING_LINES))
+
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.name, line)
+
+    def doubt(self, lenient: bool, cause: str, line: int | None = None) -> str:
+        """Refuse a file that may be damaged or, if lenient, give the note for it."""
+        if not lenient:
+            raise self.error(f"{cause}; --lenient reads what is there", line)
+        return cause if line is None else f"line {line}: {cause}"
 
 
 def load(file: Readable) -> Source:
@@ -43,27 +86,54 @@ def load(file: Readable) -> Source:
     try:
         if isinstance(file, str | os.PathLike):
             with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as opened:
-                packed = _drain(opened, name)
+                packed = _joined(_chunks(opened), name)
         else:
-            packed = _drain(file, name)
-        # xopen does not recognise the legacy .lzma format, but its xz reader takes it.
-        legacy = "xz" if packed.startswith(_LZMA) else None
-        with xopen(io.BytesIO(packed), "rb", threads=0, format=legacy) as stream:
-            if isinstance(stream, io.BytesIO):  # it was not packed, and needs no second copy
-                return Source(name, packed)
-            return Source(name, _drain(stream, name))
+            packed = _joined(_chunks(file), name)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot be read: {cause}", name) from error
+    try:
+        return Source(name, _unpacked(packed, name))
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each decompressor has exceptions of its own
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"cannot be read: {cause}", name) from error
+        raise InputError(f"cannot be read: the packed data is damaged ({error})", name) from error
 
 
-def _drain(stream: IO[Any], name: str) -> bytes:
-    held = io.BytesIO()
+def _unpacked(packed: bytes, name: str) -> bytes:
+    for magic, decompressor in _DECOMPRESSORS.items():
+        if packed.startswith(magic):
+            return _joined(_streams(packed, decompressor), name)
+    with xopen(io.BytesIO(packed), "rb", threads=0) as stream:
+        return packed if isinstance(stream, io.BytesIO) else _joined(_chunks(stream), name)
+
+
+def _streams(packed: bytes, decompressor: _Decompressor) -> Iterator[bytes]:
+    """The content of every stream. Only zero bytes may stand between and after them."""
+    read = partial(io.BytesIO(packed).read, _PACKED_CHUNK)
+    pending = b""
+    while pending := pending or read():
+        if not (pending := pending.lstrip(b"\0")):
+            continue
+        stream = decompressor()
+        while not stream.eof:
+            if stream.needs_input and not (pending := pending or read()):
+                raise EOFError("it ends in the middle of a stream")
+            yield stream.decompress(pending, _CHUNK)
+            pending = b""
+        pending = stream.unused_data
+
+
+def _chunks(stream: IO[Any]) -> Iterator[bytes]:
     while chunk := stream.read(_CHUNK):
+        yield chunk.encode(errors="replace") if isinstance(chunk, str) else chunk
+
+
+def _joined(chunks: Iterator[bytes], name: str) -> bytes:
+    held = io.BytesIO()
+    for chunk in chunks:
         limits.FILE_BYTES.check(held.tell() + len(chunk), name)
-        held.write(chunk.encode(errors="replace") if isinstance(chunk, str) else chunk)
+        held.write(chunk)
     return held.getvalue()
 
 
@@ -71,3 +141,10 @@ def quoted(text: str) -> str:
     """A short piece of a file, safe to show in a message."""
     text = text.strip()
     return repr(text if len(text) <= 40 else f"{text[:37]}...")
+
+
+def printable(label: str) -> str:
+    """A file's name for a variable, on one line and without control characters."""
+    if not label.isprintable():
+        label = "".join(each if each.isprintable() else " " for each in label)
+    return " ".join(label.split())

@@ -12,9 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustercount.errors import InputError
-from clustercount.formats.source import Source, quoted
+from clustercount.formats.source import Options, Source, quoted
 from clustercount.problem import Clauses, Factor, Problem, limits
 
+MARK = r"\A(?:#.*\n)*+(?:markov|bayes)(?:$|\s+[0-9#])"
+_ROUNDING = 0.02  # of a sum of probabilities that were written with two digits
 _MOST_AXES = 64  # numpy's limit
 
 
@@ -25,14 +27,14 @@ class _Words:
         self.source = source
         self.words: list[str] = []
         self.taken = 0
-        self._line_ends = []
+        self.line_ends = []
         for text in source.text():
             self.words += text.partition("#")[0].split()
-            self._line_ends.append(len(self.words))
+            self.line_ends.append(len(self.words))
 
     def error(self, cause: str, position: int | None = None) -> InputError:
         position = self.taken - 1 if position is None else position
-        return self.source.error(cause, bisect_right(self._line_ends, position) + 1)
+        return self.source.error(cause, bisect_right(self.line_ends, position) + 1)
 
     def take(self, count: int, what: str) -> list[str]:
         if self.taken + count > len(self.words):
@@ -68,7 +70,7 @@ def _weight(word: str) -> float:
     return np.nan if weight == 0 and word.lower().partition("e")[0].strip("+-0.") else weight
 
 
-def read(source: Source) -> Problem:
+def read(source: Source, options: Options) -> Problem:
     words = _Words(source)
     (kind,) = words.take(1, "the word MARKOV or BAYES")
     if kind.upper() not in ("MARKOV", "BAYES"):
@@ -87,7 +89,14 @@ def read(source: Source) -> Problem:
         shape = [sizes[v] for v in scope]
         if (count := words.number("the size of a table")) != prod(shape):
             raise words.error(f"a table of {count} weights, for a scope of {prod(shape)} tuples")
-        factors.append(_factor(scope, words.weights(count).reshape(shape), sizes))
+        weights = words.weights(count).reshape(shape)
+        if kind.upper() == "BAYES" and _has_child_slowest(weights):
+            cause = (
+                "this table's probabilities sum to 1 only if its child changes slowest, as pgmpy "
+                "writes them; in the UAI format the child is last in the scope and changes fastest"
+            )
+            raise words.error(cause, words.taken - count)
+        factors.append(_factor(scope, weights, sizes))
     if words.taken < len(words.words):
         cause = f"{quoted(words.words[words.taken])} stands after the last table"
         raise words.error(cause, words.taken)
@@ -96,6 +105,17 @@ def read(source: Source) -> Problem:
     if variables:
         return replace(problem, constraints=tuple(factors))
     return replace(problem, clauses=Clauses.of([] for each in factors if not each.weights))
+
+
+def _has_child_slowest(weights: NDArray[np.float64]) -> bool:
+    """Folding observations in only lowers sums, so it cannot make a table look like this."""
+
+    def are_one(sums: NDArray[np.float64]) -> bool:
+        return bool((abs(sums - 1) <= _ROUNDING).all())
+
+    if weights.ndim < 2 or weights.max() > 1 + _ROUNDING or are_one(weights.sum(axis=-1)):
+        return False
+    return are_one(weights.reshape(weights.shape[-1], -1).sum(axis=0))
 
 
 def _factor(scope: list[int], weights: NDArray[np.float64], sizes: list[int]) -> Factor:
@@ -108,6 +128,21 @@ def _factor(scope: list[int], weights: NDArray[np.float64], sizes: list[int]) ->
     return Factor(tuple(distinct), weights)
 
 
+def _samples(words: _Words) -> int:
+    """How many samples the words are in the older layout; 0 if they are not in that layout."""
+    if not words.words or not all(word.isdecimal() and len(word) < 19 for word in words.words):
+        return 0
+    numbers = [*map(int, words.words)]
+    ends = [1]
+    while len(ends) <= numbers[0] and ends[-1] < len(numbers):
+        ends.append(ends[-1] + 1 + 2 * numbers[ends[-1]])
+    if (len(ends), ends[-1]) != (numbers[0] + 1, len(numbers)):
+        return 0
+    # Where the numbers fit both layouts, the line breaks tell: no observation is cut in two.
+    fits_newer = len(numbers) == 1 + 2 * numbers[0]
+    return 0 if fits_newer and all(end % 2 for end in words.line_ends if end) else numbers[0]
+
+
 def with_evidence(problem: Problem, source: Source) -> Problem:
     """The model with a 0/1 factor for each observation: a count, then pairs of variable and value.
 
@@ -115,6 +150,8 @@ def with_evidence(problem: Problem, source: Source) -> Problem:
     """
     words = _Words(source)
     total = len(words.words)
+    if (samples := _samples(words)) > 1:
+        raise source.error(f"this evidence holds {samples} samples: give one in each file")
     if total > 1 and words.words[:2] == ["1", str(total // 2 - 1)] and total % 2 == 0:
         words.take(1, "the number of samples")
     factors = []

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from clustercount.errors import InputError
 from clustercount.problem import diagrams, limits
+from clustercount.problem.arrays import truth_table
 from clustercount.problem.clauses import Clauses
 from clustercount.problem.constraints import AllDifferent, Constraint, Diagram, Table
 from clustercount.problem.diagrams import State
@@ -73,7 +74,7 @@ class Builder:
     def values_of(self, term: Term) -> Sequence[Any]:
         """The distinct values that a term can take."""
         scope = scope_of(term)
-        limits.CELLS.check(prod(self.sizes(scope)))
+        limits.PREDICATE.check(prod(self.sizes(scope)))
         return tabulate(term, scope, self.domains)[1]
 
     def sizes(self, scope: Iterable[int]) -> list[int]:
@@ -153,7 +154,11 @@ class Builder:
                     sizes, (term,), step, bool, lambda rest: sum(1 for _ in subterms(rest[0]))
                 )
                 return self._reduced(places, layers)
-            limits.CELLS.check(prod(sizes))
+            limits.POINTS.check(prod(sizes))
+            if (table := truth_table(term, domains)) is not None:
+                limits.CELLS.check(prod(sizes[:-1]))
+                return self._reduced(places, diagrams.of_large_array(table))
+            limits.PREDICATE.check(prod(sizes))
             codes, values = tabulate(term, places, domains)
             allowed = np.array([truth(value) for value in values])[np.broadcast_to(codes, sizes)]
             return self._reduced(places, diagrams.of_array(allowed))

@@ -136,7 +136,7 @@ class Model:
         numbers = self._scope(scope)
         distinct = tuple(dict.fromkeys(numbers))
         sizes, columns = self._builder.sizes(distinct), [distinct.index(v) for v in numbers]
-        limits.CELLS.check(prod(sizes))
+        limits.PREDICATE.check(prod(sizes))
         points = product(*(self._builder.domains[v] for v in distinct))
         results = (kind(function(*[point[k] for k in columns])) for point in points)
         return distinct, np.fromiter(results, kind, prod(sizes)).reshape(sizes)

@@ -4,7 +4,7 @@ The builders return layers as `Diagram` defines them, not yet reduced, for `redu
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,14 +48,20 @@ def reduced(scope: Sequence[int], layers: Layers) -> Diagram | bool:
         if (rows == rows[:, :1]).all():
             renamed = np.append(rows[:, 0], np.int32(-1))
             continue
-        rows = np.ascontiguousarray(rows[alive])
-        whole_rows = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-        _, first, inverse = np.unique(whole_rows, return_index=True, return_inverse=True)
+        rows, inverse = distinct_rows(rows[alive])
         renamed = np.full(len(layer) + 1, -1, np.int32)
         renamed[:-1][alive] = inverse
         kept_scope.append(variable)
-        kept_layers.append(rows[first])
+        kept_layers.append(rows)
     return Diagram(tuple(kept_scope[::-1]), tuple(kept_layers[::-1])) if kept_scope else True
+
+
+def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """The distinct rows of a matrix, and which of them each row is."""
+    rows = np.ascontiguousarray(rows)
+    whole_rows = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+    _, first, inverse = np.unique(whole_rows, return_index=True, return_inverse=True)
+    return rows[first], inverse
 
 
 def of_array(allowed: NDArray[np.bool_]) -> Layers:
@@ -65,6 +71,18 @@ def of_array(allowed: NDArray[np.bool_]) -> Layers:
         layers.append(np.arange(width * size, dtype=np.int32).reshape(width, size))
         width *= size
     return [*layers, allowed.reshape(width, -1).astype(np.int32) - 1]
+
+
+def of_large_array(allowed: NDArray[np.bool_]) -> Layers:
+    """Like `of_array`, but equal nodes of the last layer are merged while a cell is one bit."""
+    size = allowed.shape[-1]
+    packed, nodes = distinct_rows(np.packbits(allowed, axis=-1).reshape(-1, (size + 7) // 8))
+    limits.CELLS.check(len(packed) * size)
+    last = np.unpackbits(packed, axis=1, count=size).astype(np.int32) - 1
+    if allowed.ndim == 1:
+        return [last]
+    *upper, _ = of_array(np.ones(allowed.shape[:-1], bool))
+    return [*upper, nodes.astype(np.int32).reshape(-1, allowed.shape[-2]), last]
 
 
 def of_rows(sizes: Sequence[int], rows: NDArray[np.integer], allowed: bool) -> Layers:

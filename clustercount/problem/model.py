@@ -1,6 +1,6 @@
 """A problem: named variables with finite domains, and constraints on them."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, combinations, product
@@ -24,6 +24,7 @@ from clustercount.problem.constraints import (
     Xor,
 )
 from clustercount.problem.names import Finder, listing
+from clustercount.problem.selection import Selection, selected
 
 BOOLEAN = (0, 1)
 _KINDS = {
@@ -176,7 +177,7 @@ class Problem:
                 yield each
                 continue
             shape = [len(self.domains[v]) for v in each.scope]
-            limits.CELLS.check(prod(shape))
+            limits.PREDICATE.check(prod(shape))
             allowed = map(each.allows, product(*map(range, shape)))
             yield Factor(each.scope, np.fromiter(allowed, np.float64).reshape(shape))
 
@@ -185,8 +186,14 @@ class Problem:
         return Finder(self.names, self.labels)
 
     def index_of(self, name: Hashable) -> int:
-        """The variable that has this name, a name with this text, or this label."""
-        index = self._finder.find(name)
+        """The variable that has this name, a name with this text, or this label.
+
+        Where one variable's number is another's label, the text "7" is refused: 7 or "#7" is the
+        number.
+        """
+        return self._found(name, self._finder.find(name, strict=True))
+
+    def _found(self, name: Hashable, index: int | None) -> int:
         if index is None:
             raise InputError(f"there is no variable {name}", self.source)
         return index
@@ -205,10 +212,13 @@ class Problem:
         return {n: domain[i] for n, domain, i in zip(self.names, self.domains, point, strict=True)}
 
     def indexed(self, assignment: Mapping[Any, Any]) -> dict[int, int]:
-        """A partial assignment {name: value} as {variable: value index}."""
+        """A partial assignment {name: value} as {variable: value index}.
+
+        Names come before labels, since a solution in JSON has the text of every name.
+        """
         indexes: dict[int, int] = {}
         for name, value in assignment.items():
-            variable = self.index_of(name)
+            variable = self._found(name, self._finder.find(name))
             index = self.value_index(variable, value)
             if indexes.setdefault(variable, index) != index:
                 raise InputError(f"variable {name} is given two values", self.source)
@@ -239,6 +249,8 @@ class Problem:
 
     def assuming(self, assignment: Mapping[Any, Any]) -> "Problem":
         """The problem with some variables fixed, given as {name: value}."""
+        for name in assignment:
+            self.index_of(name)  # refuses what is both a name and a label
         fixed = self.indexed(assignment).items()
         if not len(self.edges) and (self.sizes == 2).all():
             units = Clauses.of([v + 1 if index else -v - 1] for v, index in fixed)
@@ -248,8 +260,44 @@ class Problem:
 
     def projected(self, names: Iterable[Hashable] | None) -> "Problem":
         """The problem whose solutions are cut down to the named variables; None undoes that."""
-        shown = range(self.variables) if names is None else sorted(set(map(self.index_of, names)))
-        return replace(self, shown=None if len(shown) == self.variables else tuple(shown))
+        return self._on(range(self.variables) if names is None else set(map(self.index_of, names)))
+
+    def showing(self, selection: Selection) -> "Problem":
+        """The projection on some names, labels, ranges and patterns, in a list or between commas.
+
+        >>> Problem.from_cnf([], variables=12).showing("2-4,1?").shown
+        (1, 2, 3, 9, 10, 11)
+        """
+        return self._on(selected(selection, self.names, self.labels))
+
+    def hiding(self, selection: Selection) -> "Problem":
+        """The projection on all that is shown now, other than what `showing` would select."""
+        shown = set(range(self.variables) if self.shown is None else self.shown)
+        return self._on(shown - selected(selection, self.names, self.labels))
+
+    def _on(self, shown: Collection[int]) -> "Problem":
+        return replace(self, shown=None if len(shown) == self.variables else tuple(sorted(shown)))
+
+    def restricted_to(self, variables: Sequence[int]) -> "Problem":
+        """The problem on these variables, in ascending order. No other may be in a constraint."""
+        place = np.full(self.variables, -1, np.int32)
+        place[list(variables)] = np.arange(len(variables))
+        literals, new = self.clauses.literals, place.tolist()
+        shown = None if self.shown is None else [new[v] for v in self.shown if new[v] >= 0]
+        return replace(
+            self,
+            names=[self.names[v] for v in variables],
+            domains=[self.domains[v] for v in variables],
+            clauses=Clauses(
+                np.sign(literals) * (place[abs(literals) - 1] + 1), self.clauses.starts
+            ),
+            edges=place[self.edges],
+            constraints=tuple(
+                replace(each, scope=tuple(new[v] for v in each.scope)) for each in self.constraints
+            ),
+            shown=None if shown is None or len(shown) == len(variables) else tuple(shown),
+            labels={new[v]: label for v, label in self.labels.items() if new[v] >= 0},
+        )
 
 
 def distinct_pairs(pairs: NDArray[np.integer]) -> NDArray[np.int32]:

@@ -22,25 +22,45 @@ class Finder:
 
     @cached_property
     def _by_text(self) -> dict[str, int]:
-        words = ((index, label.partition(" ")[0]) for index, label in self._labels.items())
-        texts = () if isinstance(self._items, range) else enumerate(map(str, self._items))
-        return _inverted(words) | _inverted(self._labels.items()) | _inverted(texts)
+        return _inverted(enumerate(map(str, self._items)))
 
-    def find(self, wanted: Hashable) -> int | None:
+    @cached_property
+    def _by_label(self) -> dict[str, int]:
+        words = ((index, label.partition(" ")[0]) for index, label in self._labels.items())
+        return _inverted(words) | _inverted(self._labels.items())
+
+    def find(self, wanted: Hashable, strict: bool = False) -> int | None:
+        """If `strict`, a text that is one item's name and another's label is refused."""
         if not isinstance(wanted, Hashable):
             return None
-        text = str(wanted)
-        if isinstance(self._items, range):  # millions of numbers need no table
-            is_number = text.removeprefix("-").isdecimal() and len(text) < 20
-            number = int(text) if is_number else wanted
-            if isinstance(number, int) and number in self._items:
-                return self._items.index(number)
-        elif wanted in self._by_item:
-            return self._by_item[wanted]
-        index = self._by_text.get(text)
+        index, text = self._named(wanted), str(wanted)
+        labelled = self._by_label.get(text)
+        if (
+            strict
+            and isinstance(wanted, str)
+            and index is not None
+            and labelled not in (None, index)
+        ):
+            other = "others" if labelled == _AMBIGUOUS else self._items[labelled or 0]
+            cause = f"{text} is both a variable and the label of {other}"
+            raise InputError(f"{cause}: write #{text} for the variable {text}")
+        if index is None:
+            index = labelled
+        if index is None and text.startswith("#"):
+            index = self._named(text[1:])
         if index == _AMBIGUOUS:
             raise InputError(f"{text} is ambiguous: more than one goes by that name")
         return index
+
+    def _named(self, wanted: Hashable) -> int | None:
+        text = str(wanted)
+        if not isinstance(self._items, range):
+            return self._by_item[wanted] if wanted in self._by_item else self._by_text.get(text)
+        # Millions of numbers need no table.
+        is_number = text.removeprefix("-").isdecimal() and len(text) < 20
+        number = int(text) if is_number else wanted
+        is_item = isinstance(number, int) and number in self._items
+        return self._items.index(number) if is_item else None  # type: ignore[arg-type]
 
 
 def _inverted(texts: Iterable[tuple[int, str]]) -> dict[str, int]:

@@ -52,7 +52,7 @@ def require_sum(builder: Builder, terms: Iterable[Term], relation: str, operand:
     if weights is not None:
         require_weighted_sum(builder, weights, relation, operand)
         return
-    low, high, inside = _interval(relation, operand)
+    low, high, inside = interval(relation, operand)
     values = [[x for x in builder.values_of(each) if x is not None] or [0] for each in addends]
     least = [*accumulate(map(min, reversed(values)), initial=0)][::-1]
     most = [*accumulate(map(max, reversed(values)), initial=0)][::-1]
@@ -70,7 +70,7 @@ def require_weighted_sum(
     builder: Builder, weights: dict[int, list[int]], relation: str, operand: Any
 ) -> None:
     """Like `require_sum`, where value i of variable v adds `weights[v][i]`."""
-    low, high, inside = _interval(relation, operand)
+    low, high, inside = interval(relation, operand)
     if inside:
         builder.add(bounded_sum(weights, low, high))
     else:
@@ -127,7 +127,7 @@ def _addends(term: Term, factor: int) -> Iterator[Term]:
         yield term if factor == 1 else call("mul", factor, term)
 
 
-def _interval(relation: str, operand: Any) -> tuple[int | None, int | None, bool]:
+def interval(relation: str, operand: Any) -> tuple[int | None, int | None, bool]:
     """The bounds that a relation to a constant sets, and whether it asks for a value inside."""
     if isinstance(operand, range):
         return operand.start, operand.stop - 1, relation == "in"

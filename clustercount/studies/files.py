@@ -26,6 +26,9 @@ DEFAULT_READING = {
     "project": None,
     "groups": False,
     "assume": None,
+    "show": None,
+    "hide": None,
+    "evidence": None,
 }
 
 

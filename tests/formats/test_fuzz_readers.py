@@ -1,7 +1,7 @@
-from clustercount.formats.recognise import FORMATS
-from scripts.fuzz_readers import INSTANCES, fuzz, samples_in
+from clustercount.formats.table import FORMATS
+from scripts.fuzz_readers import SAMPLES, fuzz, samples_in
 
 
 def test_mutated_files_are_read_or_refused():
-    tally = fuzz(samples_in(INSTANCES), runs=1000, seed=0)
+    tally = fuzz(samples_in(SAMPLES), runs=1500, seed=0)
     assert set(tally) == {f"{name} {end}" for name in FORMATS for end in ("read", "refused")}

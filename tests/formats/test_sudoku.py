@@ -71,7 +71,7 @@ def test_sixteen_small_puzzles_are_not_one_large_grid():
         (f"{LINE}\n{LINE[:40]}o{LINE[41:]}\n", 2),
         (f"{LINE}\n{LINE[:40]}A{LINE[41:]}\n", 2),
         (f"{LINE}\n003\n", 2),
-        (f"{LINE}\n{LINE.replace('0', '-')}\n", 2),
+        (f"{LINE}\n{LINE.replace('0', '-')[1:]}\n", 2),
         ("Grid 1\n" + "\n".join(ROWS[:8]) + "\nGrid 2\n" + "\n".join(ROWS), 2),
         ("\n".join(["00302o600", *ROWS[1:]]), 1),
         ("1234\n0000\n0050\n0000", 3),

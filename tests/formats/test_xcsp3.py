@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import clustercount as cc
-from clustercount.formats.xcsp3 import syntax
 from clustercount.problem.diagrams import diagram_of
 from scripts.fuzz_readers import check_shape
 from tests.formats.texts import read, refusal, values
@@ -79,7 +78,7 @@ def test_corners(constraint, count):
         ("<not><clause>x[0][0]</clause></not>", "<not> is not supported"),
         ('<clause reifiedBy="x[1][1]">x[0][0]</clause>', "reifiedBy="),
         ('<allDifferent type="soft">x[0][]</allDifferent>', "type="),
-        ("<allEqual><list>x[0][]</list><list>x[1][]</list></allEqual>", "<list> inside"),
+        ("<clause><list>x[0][]</list><list>x[1][]</list></clause>", "<list> inside"),
         ("<clause>x[0][2]</clause>", "outside its array"),
         ("<clause>x[0][0][0]</clause>", "fits no declared array"),
         ("<clause>x[0][0]y</clause>", "brackets"),
@@ -152,27 +151,17 @@ def test_wide_constraints_stay_small():
         assert not diagram.allows([2] * 120)
 
 
-def test_a_missing_extra_names_its_command(monkeypatch):
-    def missing(name):
-        raise ModuleNotFoundError(name)
-
-    monkeypatch.setattr(syntax, "import_module", missing)
-    monkeypatch.setattr(syntax, "_pycsp3", syntax._pycsp3.__wrapped__)
-    assert 'pip install ".[xcsp3]"' in refusal(instance("")).cause
-
-
-def test_pycsp3_leaves_the_users_script_alone(tmp_path):
-    root = Path(__file__).parents[2]
-    script = tmp_path / "script.py"
-    script.write_text(
-        f"import sys; sys.path.insert(0, {str(root)!r}); import clustercount as cc\n"
-        f"problem = cc.read({str(root / 'instances/queens.xml')!r})\n"
-        "print(problem.variables, sys.argv[1:], 'pycsp3' in sys.modules)"
+def test_first_reads_in_several_threads():
+    script = (
+        "import sys, clustercount as cc; from concurrent.futures import ThreadPoolExecutor\n"
+        "read, before = cc.read, sys.argv\n"
+        "sizes = ThreadPoolExecutor(8).map(lambda _: read(before[1]).variables, range(8))\n"
+        "print(*sizes, sys.argv is before, len(sys.argv))"
     )
-    command = [sys.executable, script, "--json", "-debug"]
-    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, timeout=60)
-    assert (done.stdout, done.stderr) == ("6 ['--json', '-debug'] False\n", "")
-    assert [path.name for path in tmp_path.iterdir()] == ["script.py"]
+    root = Path(__file__).parents[2]
+    command = [sys.executable, "-c", script, "instances/queens.xml", "-debug"]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=root, timeout=60)
+    assert (done.stdout, done.stderr) == ("6 " * 8 + "True 3\n", "")
 
 
 def test_public_instances_are_read(corpus):

@@ -82,15 +82,37 @@ def precedence(builder: Builder, parts: Parts) -> None:
 def n_values(builder: Builder, parts: Parts) -> None:
     free = frozenset(parts.values("except") if parts.count("except") else ())
     terms, condition = parts.terms("list"), parts.condition()
-    empty: frozenset[Any] = frozenset()
-    _fold(builder, terms, empty, lambda seen, _, x: seen | ({x} - free), len, condition, cost=4)
+    relation, operand = condition
+    bounds = builder.values_of(operand)
+    # From this many values on, further ones no longer change the verdict.
+    enough = len(terms)
+    while enough and all(
+        call(relation, enough - 1, b) == call(relation, enough, b) for b in bounds
+    ):
+        enough -= 1
+
+    def step(seen: frozenset[Any] | int, k: int, value: Any) -> frozenset[Any] | int:
+        """The state is the values so far, or just a count that has the final verdict."""
+        if isinstance(seen, int):
+            return seen
+        seen = seen | ({value} - free)
+        return min(len(seen), enough) if len(seen) >= enough or k + 1 == len(terms) else seen
+
+    _fold(builder, terms, frozenset() if terms else 0, step, int, condition, cost=4)
 
 
 def extremum(builder: Builder, parts: Parts) -> None:
     best, bounds = (min, ("ge", "gt")) if parts.node.tag == "minimum" else (max, ("le", "lt"))
-    terms, (relation, operand) = parts.terms("list"), parts.condition()
+    terms = parts.terms("list")
     if not terms:
         raise InputError(f"<{parts.node.tag}> needs a list that is not empty")
+    first = parts.offset("list")
+    if parts.count("index"):
+        rank = parts.attribute("index", "rank", "any")
+        _place_of_extremum(builder, parts, terms, first, rank, ("eq", parts.term("index")))
+        if not parts.count("condition"):
+            return
+    relation, operand = parts.condition()
     if relation == "eq" and operand in terms:
         relation = bounds[0]
 
@@ -105,10 +127,20 @@ def extremum(builder: Builder, parts: Parts) -> None:
 
 
 def extremum_index(builder: Builder, parts: Parts) -> None:
+    terms, first, rank = (
+        parts.terms("list"),
+        parts.offset("list"),
+        parts.attribute(None, "rank", "any"),
+    )
+    _place_of_extremum(builder, parts, terms, first, rank, parts.condition())
+
+
+def _place_of_extremum(
+    builder: Builder, parts: Parts, terms: list[Term], first: int, rank: str, condition: Condition
+) -> None:
     """The index of the extremum meets the condition: the first one, the last, or any."""
-    sign = 1 if parts.node.tag == "minimumArg" else -1
-    terms, (relation, operand) = parts.terms("list"), parts.condition()
-    first, rank = parts.offset("list"), parts.attribute(None, "rank", "any").lower()
+    sign = 1 if parts.node.tag.startswith("minimum") else -1
+    (relation, operand), rank = condition, rank.lower()
     if rank not in ("any", "first", "last"):
         raise InputError("rank= must be any, first or last")
 
@@ -135,11 +167,12 @@ def element(builder: Builder, parts: Parts) -> None:
         cells = {(i, j): x for i, row in enumerate(rows, top) for j, x in enumerate(row, left)}
         _selected(builder, indexes, cells, condition)
     elif parts.count("index"):
-        if parts.attribute("index", "rank", "any") != "any":
+        if parts.attribute("index", "rank", "any").lower() != "any":
             raise InputError("a rank other than any is not supported in <element>")
         items = enumerate(parts.terms("list"), parts.offset("list"))
         _selected(builder, [parts.term("index")], {(i,): x for i, x in items}, condition)
     else:
+        parts.offset("list")  # allowed, though it means nothing without an index
         builder.require(
             call("or", *(call(condition[0], x, condition[1]) for x in parts.terms("list")))
         )

@@ -60,12 +60,13 @@ def all_different(builder: Builder, parts: Parts) -> None:
 
 
 def all_equal(builder: Builder, parts: Parts) -> None:
-    terms = parts.terms("list")
     if not parts.count("except"):
-        for a, b in pairwise(terms):
-            builder.require(call("eq", a, b))
+        lists = parts.lists()
+        for terms in zip(*lists, strict=True) if len(lists) > 1 else lists:
+            for a, b in pairwise(terms):
+                builder.require(call("eq", a, b))
         return
-    free = frozenset(parts.values("except"))
+    terms, free = parts.terms("list"), frozenset(parts.values("except"))
     for a, b in _pairs(terms):
         builder.require(call("or", call("eq", a, b), call("in", a, free), call("in", b, free)))
 

@@ -1,8 +1,8 @@
-"""The XML of an instance, with line numbers, and without entities or external references."""
+"""The XML of an instance as a tree, with line numbers."""
 
 from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
 
+from clustercount.formats import markup
 from clustercount.formats.source import Source
 from clustercount.problem import limits
 
@@ -12,44 +12,17 @@ class Node(Element):
 
 
 def parse(source: Source) -> Node:
-    parser, tree = expat.ParserCreate(), TreeBuilder(element_factory=Node)
-    data = source.data.lstrip()  # XML allows no blank lines before its declaration; editors do
-    skipped = source.data.count(b"\n", 0, len(source.data) - len(data))
+    tree = TreeBuilder(element_factory=Node)
     nodes: list[Node] = []
-    depth = 0
 
-    def line() -> int:
-        return parser.CurrentLineNumber + skipped
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        depth += 1
-        limits.XML_NESTING.check(depth, source.name, line())
-        limits.XML_ELEMENTS.check(len(nodes) + 1, source.name, line())
+    def start(tag: str, attributes: dict[str, str], line: int) -> None:
+        limits.XML_ELEMENTS.check(len(nodes) + 1)
         node = tree.start(tag, attributes)
         assert isinstance(node, Node)
-        node.line = line()
+        node.line = line
         nodes.append(node)
 
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-        tree.end(tag)
-
-    def doctype(name: str, system: str | None, public: str | None, has_subset: int) -> None:
-        if system or public or has_subset:
-            raise source.error("a DOCTYPE's entities and external references are not read", line())
-
-    parser.buffer_text = True
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    parser.CharacterDataHandler = tree.data
-    parser.StartDoctypeDeclHandler = doctype
-    try:
-        parser.Parse(data, True)
-    except (expat.ExpatError, LookupError, ValueError) as error:  # the last two: its encoding
-        cause = expat.ErrorString(parser.ErrorCode) or error
-        raise source.error(f"not well-formed XML: {cause}", line()) from None
+    markup.parse(source, start, tree.end, tree.data)
     _resolve_aliases(nodes, source)
     return nodes[0]
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from clustercount.errors import InputError
-from clustercount.formats.source import Source, quoted
+from clustercount.formats.source import Options, Source, quoted
 from clustercount.formats.xcsp3 import automata, conjunctions, document
 from clustercount.formats.xcsp3.parts import Parts, integer, refuse_attributes
 from clustercount.formats.xcsp3.syntax import Syntax, tidy
 from clustercount.problem import Problem
 from clustercount.problem.builder import Builder
+from clustercount.problem.elimination import without
 from clustercount.problem.expressions import Term
 from clustercount.problem.names import listing
 
@@ -45,7 +47,7 @@ _MEANINGS: dict[str, Callable[[Builder, Parts], None]] = {
 _SECTIONS = ("variables", "constraints", "objectives", "annotations")
 
 
-def read(source: Source) -> Problem:
+def read(source: Source, options: Options) -> Problem:
     root, builder = document.parse(source), Builder()
     syntax = Syntax(builder)
     with _at(root):
@@ -70,7 +72,20 @@ def read(source: Source) -> Problem:
     varying = (n for n, domain in zip(builder.names, builder.domains, strict=True) if domain[1:])
     if free := [name for name in varying if name not in syntax.mentioned]:
         notes.append(f"in no constraint, and so counted as free: {listing(free)}")
-    return builder.problem().noting(*notes)
+    problem = builder.problem().noting(*notes)
+    return problem if options.project is False else _without_auxiliaries(problem)
+
+
+def _without_auxiliaries(problem: Problem) -> Problem:
+    """pycsp3 names the value of a nested constraint, such as a maximum, in an array of its own."""
+    hidden = {v for v, name in enumerate(problem.names) if str(name).startswith("aux_gb[")}
+    if not hidden:
+        return problem
+    problem = problem.noting(
+        f"hidden, as pycsp3's own: {len(hidden):,} of aux_gb (see --no-project)"
+    )
+    shown = tuple(v for v in range(problem.variables) if v not in hidden)
+    return without(problem, hidden) or replace(problem, shown=shown)
 
 
 @contextmanager

@@ -1,21 +1,10 @@
-"""Variables, lists and expressions, parsed by pycsp3 and turned into our terms.
+"""The text inside XCSP3's elements: declarations, lists, tuples and expressions."""
 
-pycsp3 trusts its input: an index past the end of a row lands in the next row, a misspelt variable
-becomes a symbol, and text after a closing bracket is dropped. So text is checked before it goes in.
-"""
-
-import atexit
-import io
 import re
-import sys
-import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache
-from importlib import import_module
-from itertools import accumulate, chain
+from itertools import chain, product
 from math import prod
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -26,11 +15,15 @@ from clustercount.problem.builder import ANY, Builder
 from clustercount.problem.expressions import OPERATORS, Call, Term
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
-_CELLS = re.compile(rf"(?<![A-Za-z0-9_])({_NAME})((?:\[[^\[\]]*\])++)")
+_SYMBOL = re.compile(r"[^\W\d][\w.-]*")
+_INTEGER = r"[-+]?[0-9]{1,1200}"
+_RUN = re.compile(rf"({_INTEGER})(?:\.\.({_INTEGER}))?")
+_CELLS = re.compile(rf"({_NAME})((?:\[[^\[\]]*\])++)")
 _INDEX = re.compile(r"(?:([0-9]{1,9})(?:\.\.([0-9]{1,9}))?)?")
-_REPEAT = re.compile(r"(?<!\S)(?:[-+]?[0-9]+|\*)x([0-9]+)")
+_REPEAT = re.compile(rf"({_INTEGER}|\*)x([0-9]+)")
+_PARAMETER = re.compile(r"%(-1|[0-9]{1,9})")
 _LOOSE = re.compile(r" (?=[,()\]}])|(?<=[,(\[{]) ")
-_STRAY_BRACKET = re.compile(r"\)[^,)]|\][^\[,)]|\{.*[^}]$")
+_TOKEN = re.compile(r"[^(),]*+\(|[^(),]++|[),]")
 _TUPLES = re.compile(r"(?:\([^()]*\))*+")
 
 
@@ -39,43 +32,6 @@ class Parameter(NamedTuple):
 
     place: int
     kind: str = "%"  # keeps it unequal to a Variable
-
-
-@cache
-def _pycsp3() -> SimpleNamespace:
-    """A private copy of the parser's modules.
-
-    Importing pycsp3 reads sys.argv and adds an exit hook that prints, and importing its parser
-    switches off the operators of a model that the user may be writing with it.
-    """
-
-    def withdraw() -> dict[str, Any]:
-        names = [name for name in sys.modules if name.partition(".")[0] == "pycsp3"]
-        return {name: sys.modules.pop(name) for name in names}
-
-    arguments, sys.argv, theirs = sys.argv, [], withdraw()
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            parser = import_module("pycsp3.parser.xparser")
-        atexit.unregister(sys.modules["pycsp3"].end)
-        return SimpleNamespace(parser=parser, methods=sys.modules["pycsp3.parser.methods"])
-    except ImportError:
-        raise InputError('XCSP3 needs pycsp3: run pip install ".[xcsp3]" in the clone') from None
-    finally:
-        sys.argv = arguments
-        withdraw()
-        sys.modules.update(theirs)
-
-
-@contextmanager
-def _parsing(text: str) -> Iterator[None]:
-    """pycsp3 reports bad text by whichever exception it runs into."""
-    try:
-        yield
-    except (AssertionError, AttributeError, LookupError, TypeError, ValueError):
-        raise InputError(f"cannot read {quoted(text)}") from None
-    finally:
-        _pycsp3().methods.Node.all_nodes.clear()
 
 
 def tidy(text: str | None) -> str:
@@ -88,8 +44,6 @@ class Syntax:
 
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
-        self._methods = _pycsp3().methods
-        self._parser = _pycsp3().parser.ParserXCSP3(io.BytesIO(b"<instance/>"))
         self._shapes: dict[str, list[int]] = {}
         self._terms: dict[str, Term] = {}
         self._symbols: set[str] = set()
@@ -105,52 +59,50 @@ class Syntax:
             raise InputError(f"variables of type {quoted(kind)} are not supported")
         if not re.fullmatch(_NAME, name) or name in self._shapes:
             raise InputError(f"the id {quoted(name)} is malformed or used twice")
-        node.set("size", size := "".join(node.get("size", "").split()))
+        size = "".join(node.get("size", "").split())
         if not re.fullmatch(r"(?:\[[1-9][0-9]{0,29}\])++" if node.tag == "array" else "", size):
             raise InputError(f"{quoted(size)} is no size for this <{node.tag}>")
         self._shapes[name] = shape = [int(digits) for digits in re.findall("[0-9]+", size)]
         self._cells += prod(shape)
         limits.XCSP3_LIST.check(self._cells)
-        # pycsp3 copies a domain for every variable, so it gets each one's number in its place.
-        domains = []
-        for number, holder in enumerate(list(node) or [node]):
-            domains.append(self._domain(tidy(holder.text), kind))
-            self._check_cells(holder.get("for", ""))
-            holder.text = str(number)
-            holder.attrib.pop("id" if holder is not node else "for", None)
-        node.set("type", "integer")
-        with _parsing(f"the declaration of {name}"):
-            self._parser.vEntries.clear()
-            self._parser.parse_variables([node])
-        (entry,) = self._parser.vEntries
-        for each in entry.variables if shape else [entry]:
-            if each is not None:
-                self._terms[each.id] = self._builder.variable(each.id, domains[each.domain[0]])
-        self._methods.Variable.name2obj.clear()
+        domains: dict[str, Sequence[Any]] = {}
+        others = None
+        for holder in list(node) or [node]:
+            domain = self._domain(tidy(holder.text), kind)
+            targets = ["others"] if holder is node else holder.get("for", "").split()
+            if targets == ["others"] and others is None:
+                others = domain
+                continue
+            for target in targets or [""]:
+                if not (cells := _CELLS.fullmatch(target)) or cells[1] != name:
+                    raise InputError(f"for= must list cells of {name}, not {quoted(target)}")
+                for cell in self._names(cells):
+                    if domains.setdefault(cell, domain) != domain:
+                        raise InputError(f"{cell} is given two domains")
+        for cell in _cell_names(name, [*map(range, shape)]):
+            if (own := domains.get(cell, others)) is not None:
+                self._terms[cell] = self._builder.variable(cell, own)
 
     def _domain(self, text: str, kind: str) -> Sequence[Any]:
         if kind == "symbolic":
-            if not all(re.fullmatch(_NAME, word) for word in text.split()):
+            if not all(map(_SYMBOL.fullmatch, text.split())):
                 raise InputError(f"{quoted(text)} is no list of symbols")
             self._symbols.update(text.split())
             return tuple(dict.fromkeys(text.split()))
         if "infinity" in text:
             raise InputError("a domain must be finite")
-        with _parsing(text):
-            items = [self._methods.parse_integer_or_interval(word) for word in text.split()]
-        runs = [item if isinstance(item, range) else range(item, item + 1) for item in items]
+        runs = [*map(_run, text.split())]
         limits.DOMAIN.check(sum(run.stop - run.start for run in runs))
         values = sorted(set(chain(*runs)))
         is_run = values and values[-1] - values[0] == len(values) - 1
         return range(values[0], values[-1] + 1) if is_run else tuple(values)
 
-    def _check_cells(self, text: str) -> None:
-        total = sum(prod(self._extents(match)) for match in _CELLS.finditer(text))
-        limits.XCSP3_LIST.check(total + sum(int(times[:30]) for times in _REPEAT.findall(text)))
+    def _names(self, cells: re.Match[str]) -> Iterator[str]:
+        return _cell_names(cells[1], [indexes for indexes, _ in self._axes(cells)])
 
-    def _extents(self, cells: re.Match[str]) -> list[int]:
-        """How many cells a form like x[2][][1..3] takes along each axis that it spans."""
-        indexes, extents = cells[2][1:-1].split("]["), []
+    def _axes(self, cells: re.Match[str]) -> list[tuple[range, bool]]:
+        """For each index of a form like x[2][][1..3]: its values, and whether it is a span."""
+        indexes, axes = cells[2][1:-1].split("]["), []
         if len(indexes) != len(self._shapes.get(cells[1], ())):
             raise InputError(f"{quoted(cells[0])} fits no declared array")
         for index, size in zip(indexes, self._shapes[cells[1]], strict=True):
@@ -159,9 +111,8 @@ class Syntax:
             last = int(match[2] or match[1] or size - 1) if match else size
             if not first <= last < size:
                 raise InputError(f"{quoted(cells[0])} lies outside its array")
-            if not index.isdecimal():
-                extents.append(last - first + 1)
-        return extents
+            axes.append((range(first, last + 1), not index.isdecimal()))
+        return axes
 
     def items(self, text: str) -> list[Term]:
         """A list of variables, values, ranges, sets, expressions and parameters."""
@@ -175,25 +126,68 @@ class Syntax:
         return items
 
     def _expanded(self, word: str) -> list[Term]:
-        self._check_cells(word)
-        steps = [1 if bracket == "(" else -1 for bracket in re.findall("[()]", word)]
-        depths = [*accumulate(steps, initial=0)]
-        if depths[-1] or not all(depths[1:-1]) or _STRAY_BRACKET.search(word):
+        if word not in self._terms and (cells := _CELLS.fullmatch(word)):
+            # An array may have holes: cells that were given no domain.
+            names = [name for name in self._names(cells) if name in self._terms]
+            return [*map(self._leaf, names or [word])]
+        if repeat := _REPEAT.fullmatch(word):
+            limits.XCSP3_LIST.check(times := int(repeat[2][:30]))
+            return [self._leaf(repeat[1])] * times
+        if word.startswith("{") and word.endswith("}"):
+            return [frozenset(map(self._leaf, word[1:-1].split(",") if word[1:-1] else ()))]
+        return [self._expression(word)]
+
+    def _expression(self, word: str) -> Term:
+        open_calls: list[tuple[str, list[Term]]] = [("", [])]
+        previous = "("
+        for token in _TOKEN.findall(word):
+            awaits_operand = previous[-1] in "(,"
+            if token in (",", ")"):
+                is_empty_set = (previous, token) == ("set(", ")")
+                if len(open_calls) == 1 or (awaits_operand and not is_empty_set):
+                    break
+                if token == ")":
+                    name, operands = open_calls.pop()
+                    open_calls[-1][1].append(Call(name, tuple(operands)))
+            elif not awaits_operand:
+                break
+            elif token.endswith("("):
+                if token[:-1] not in OPERATORS and token != "set(":
+                    raise InputError(f"the operator {quoted(token[:-1])} is not supported")
+                limits.XML_NESTING.check(len(open_calls))
+                open_calls.append((token[:-1], []))
+            else:
+                open_calls[-1][1].append(self._leaf(token))
+            previous = token
+        else:
+            if len(open_calls) == 1:
+                return open_calls[0][1][0]
+        raise InputError(f"the brackets in {quoted(word)} are out of place")
+
+    def _leaf(self, word: str) -> Term:
+        if word in self._terms:
+            self.mentioned.add(word)
+            return self._terms[word]
+        if word == "*" or word in self._symbols:
+            return ANY if word == "*" else word
+        if parameter := _PARAMETER.fullmatch(word):
+            return Parameter(int(parameter[1]))
+        if _RUN.fullmatch(word):
+            run = _run(word)
+            return run.start if run.stop == run.start + 1 else run
+        if cells := _CELLS.fullmatch(word):
+            self._axes(cells)  # says what is wrong with the indexes, if anything is
+        elif re.search(r"[][{}]", word):
             raise InputError(f"the brackets in {quoted(word)} are out of place")
-        limits.XML_NESTING.check(max(depths))
-        for name in re.findall(r"(?<![^(,])([^(),]*+)\(", word):
-            if name not in OPERATORS and name != "set":
-                raise InputError(f"the operator {quoted(name)} is not supported")
-        with _parsing(word):
-            parsed = self._methods.parse_sequence(self._parser, word)
-        return [self._term(each) for each in parsed]
+        raise InputError(f"{quoted(word)} is no declared variable or value")
 
     def rows(self, text: str) -> list[list[Term]]:
         """A matrix: as (a,b)(c,d), or as a part of an array like x[][]."""
         if cells := _CELLS.fullmatch(text):
-            if len(extents := self._extents(cells)) != 2:
+            extents = [len(indexes) for indexes, is_span in self._axes(cells) if is_span]
+            if len(extents) != 2 or len(items := self.items(text)) != prod(extents):
                 raise InputError(f"{quoted(text)} is no matrix")
-            items, width = self.items(text), extents[1]
+            width = extents[1]
             return [items[start : start + width] for start in range(0, len(items), width)]
         return [self.items(" ".join(words)) for words in split_tuples(text)]
 
@@ -204,33 +198,23 @@ class Syntax:
         return [[*map(value, words)] for words in split_tuples(text)]
 
     def value(self, word: str) -> Any:
-        if word == "*" or (re.fullmatch(_NAME if self._symbols else "", word) and word):
+        if word == "*" or (self._symbols and _SYMBOL.fullmatch(word)):
             return ANY if word == "*" else word
-        with _parsing(word):
-            return int(word)
+        if not re.fullmatch(_INTEGER, word):
+            raise InputError(f"cannot read {quoted(word)} as a value")
+        return int(word)
 
-    def _term(self, parsed: Any) -> Term:
-        if isinstance(parsed, int | range):
-            return parsed
-        if isinstance(parsed, list):
-            return frozenset(parsed)
-        if isinstance(parsed, self._methods.Variable):
-            self.mentioned.add(parsed.id)
-            return self._terms[parsed.id]
-        if isinstance(parsed, self._methods.Parameter):
-            return Parameter(parsed.number)
-        if isinstance(parsed, str):
-            if parsed != "*" and parsed not in self._symbols:
-                raise InputError(f"{quoted(parsed)} is no declared variable or value")
-            return ANY if parsed == "*" else parsed
-        if not isinstance(parsed, self._methods.Node):
-            raise InputError("an item of the list cannot be read")
-        name = parsed.type.lowercase_name
-        if name == "par":
-            return Parameter(parsed.cnt)
-        if name in ("var", "int", "symbol"):
-            return self._term(parsed.cnt)
-        return Call(name, tuple(map(self._term, parsed.cnt)))
+
+def _run(word: str) -> range:
+    """An integer, or an interval like 1..9."""
+    if not (match := _RUN.fullmatch(word)) or int(match[1]) > int(match[2] or match[1]):
+        raise InputError(f"cannot read {quoted(word)} as an integer or an interval")
+    return range(int(match[1]), int(match[2] or match[1]) + 1)
+
+
+def _cell_names(array: str, axes: Sequence[range]) -> Iterator[str]:
+    indexes = ([f"[{index}]" for index in axis] for axis in axes)
+    return map("".join, product([array], *indexes))
 
 
 def split_tuples(text: str) -> list[list[str]]:

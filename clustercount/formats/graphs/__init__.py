@@ -1,0 +1,1 @@
+"""The formats of graphs, which are read as colouring problems."""

@@ -1,0 +1,50 @@
+"""nauty's graph6 and sparse6, a graph a line. networkx decodes them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from clustercount.formats.graphs.colouring import colouring
+from clustercount.formats.source import Options, Source, quoted
+from clustercount.problem import Problem, limits
+
+MARK = r"\A>>(?:graph|sparse)6<<"
+_HEADER = re.compile(r">>(?:graph|sparse)6<<")
+# The mark of sparse6, the number of vertices in one of its three widths, and the edges.
+_GRAPH = re.compile(r"(:?)(?:([?-}])|~([?-}][?-~]{2})|~~([?-~]{6}))([?-~]*)")
+
+
+def fits(source: Source) -> bool:
+    return all(_vertices(text) for _, text in islice(source.lines(), 200)) and bool(source.opening)
+
+
+def _vertices(text: str) -> int | None:
+    """The number of vertices; None if the line is no whole graph."""
+    if not (match := _GRAPH.fullmatch(text)):
+        return None
+    vertices = 0
+    for digit in match[2] or match[3] or match[4]:
+        vertices = 64 * vertices + ord(digit) - 63
+    pairs = vertices * (vertices - 1) // 2
+    return vertices if match[1] or len(match[5]) == (pairs + 5) // 6 else None
+
+
+def read(source: Source, options: Options) -> Iterator[Problem]:
+    """Every line is checked before the first graph is given, so that damage refuses them all."""
+    import networkx as nx
+
+    graphs = [(line, bare) for line, text in source.lines() if (bare := _HEADER.sub("", text))]
+    if not graphs:
+        raise source.error("there is no graph in this file")
+    for line, text in graphs:
+        if (vertices := _vertices(text)) is None:
+            kind = {"&": "digraph6", ";": "incremental sparse6"}.get(text[0])
+            cause = f"{kind} is not read" if kind else f"{quoted(text)} is no whole graph"
+            raise source.error(f"{cause}: expected graph6 or sparse6", line)
+        limits.VARIABLES.check(vertices, source.name, line)
+    for line, text in graphs:
+        decode = nx.from_sparse6_bytes if text[0] == ":" else nx.from_graph6_bytes
+        graph = decode(text.encode())
+        problem = colouring(range(len(graph)), list(graph.edges()), options)
+        yield replace(problem, source=f"{source.name}:{line}" if len(graphs) > 1 else None)

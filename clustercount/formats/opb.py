@@ -1,0 +1,194 @@
+"""Pseudo-Boolean constraints in the OPB format, such as `+3 x1 -2 ~x2 >= 1 ;`.
+
+The competitions name the variables x1, x2, ... and announce their number in the first comment.
+Other tools allow any names, decimal coefficients, and every comparison; so do we.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from clustercount.errors import InputError
+from clustercount.formats import dimacs
+from clustercount.formats.comments import Comments
+from clustercount.formats.linear import Collector
+from clustercount.formats.source import Options, Source, quoted
+from clustercount.problem import Problem, Sum, limits
+from clustercount.problem.builder import Builder
+from clustercount.problem.expressions import Variable, call
+from clustercount.problem.model import BOOLEAN
+from clustercount.problem.sums import interval, require_sum
+
+MARK = r"\A\*\s*#variable=|^(?:min:\s*)?(?:[-+]?[0-9]+ +~?x[0-9]+ *)++(?:>?= *[-+]?[0-9]+ *)?;$"
+_HEADER = re.compile(r"\*\s*#variable=\s*([0-9]+)\s+#constraint=\s*([0-9]+).*")
+_LISTED = re.compile(r"\*\s*((?:p\s+show|ind)(?:\s+x?[0-9]+)++)")
+_NUMBER = r"[0-9]{1,1200}(?:\.[0-9]{1,100})?(?![0-9.]|[eE][-+]?[0-9])"
+_NAME = r"[A-Za-z_][\w\[\](),.#$']*+"
+_TERM = re.compile(rf"\s*+([-+]?)\s*+(?:({_NUMBER})\s*+\*?)?((?:\s*+~?{_NAME})++)")
+_COMPARISON = re.compile(rf"\s*+([<>!=]?=|[<>])\s*+([-+]?)\s*+({_NUMBER})\s*")
+_RELATIONS = {">=": "ge", "<=": "le", "=": "eq", "==": "eq", ">": "gt", "<": "lt", "!=": "ne"}
+_NUMBERED = re.compile(r"x[1-9][0-9]{0,17}")
+
+
+class _Statement(NamedTuple):
+    """The sum of each weight times the product of its literals stands in a relation to a bound."""
+
+    weights: list[int]
+    products: list[str]
+    relation: str | None  # None for the objective
+    bound: int
+    line: int
+
+
+def read(source: Source, options: Options) -> Problem:
+    formula, comments = Collector(source), Comments(source, options)
+    header, texts = _texts(source, comments)
+    statements = [_parsed(source, text, line) for line, text in texts]
+    if header is None and not statements:
+        raise source.error("there is no '* #variable=' header and no constraint")
+    words = (word for each in statements for text in each.products for word in text.split())
+    names = dict.fromkeys(word.removeprefix("~") for word in words)
+    numbered = all(map(_NUMBERED.fullmatch, names))
+    number_of = {name: int(name[1:]) if numbered else k for k, name in enumerate(names, 1)}
+    if not numbered and (comments.listed is not None or (header and header.variables > len(names))):
+        cause = "the comments speak of variables by number, so they must be named x1, x2, ..."
+        raise source.error(cause)
+
+    others, notes = [], []
+    for each in statements:
+        words = (word for text in each.products for word in text.split())
+        literals = [-number_of[word[1:]] if word[0] == "~" else number_of[word] for word in words]
+        formula.mention(literals, each.line)
+        if each.relation is None:
+            notes.append("the objective is ignored: every feasible solution counts")
+            continue
+        formula.count += 1
+        if each.relation == "ne" or len(literals) > len(each.weights):
+            others.append(each)
+        else:
+            formula.add_sum(each.weights, literals, *interval(each.relation, each.bound)[:2])
+    problem = formula.problem(header, comments)
+    if header is None and (unnamed := problem.variables - len(names)):
+        notes.append(f"variables below x{problem.variables} that never occur are free: {unnamed:,}")
+    all_names = [f"x{v}" for v in problem.names] if numbered else list(names)
+    problem = replace(problem, names=all_names).noting(*dict.fromkeys(notes))
+    return _with_nonlinear(problem, others, number_of) if others else problem
+
+
+def _texts(
+    source: Source, comments: Comments
+) -> tuple[dimacs.Header | None, list[tuple[int, str]]]:
+    """The header, and the text of each statement with the line where it starts."""
+    header, statements = None, []
+    pieces: list[str] = []
+    start = 0
+    for line, text in source.lines():
+        if sizes := _HEADER.fullmatch(text):
+            if header:
+                raise source.error(dimacs.SECOND_HEADER, line)
+            header = dimacs.Header("opb", dimacs.natural(sizes[1]), dimacs.natural(sizes[2]), line)
+            limits.VARIABLES.check(header.variables, source.name, line)
+        elif listed := _LISTED.fullmatch(text):
+            comments.take(f"c {listed[1].replace('x', '')}", line)
+        elif text[0] != "*":
+            *ended, rest = text.split(";")
+            for piece in ended:
+                statements.append((start if pieces else line, " ".join([*pieces, piece])))
+                pieces = []
+            if rest.strip():
+                start = start if pieces else line
+                pieces.append(rest)
+    if pieces:
+        raise source.error("the last statement does not end in ';': it may be cut short", start)
+    return header, statements
+
+
+def _parsed(source: Source, text: str, line: int) -> _Statement:
+    text = text.strip()
+    if text.startswith(("soft:", "[")):
+        raise source.error("the WBO format, with its soft constraints, is not read", line)
+    is_objective = text[:4].lower() in ("min:", "max:")
+    position = 4 * is_objective
+    numbers, products = [], []
+    while term := _TERM.match(text, position):
+        numbers.append(term[1] + (term[2] or "1"))
+        products.append(term[3].replace("~", " ~"))
+        position = term.end()
+    if is_objective and position == len(text):
+        return _Statement([], products, None, 0, line)
+    if is_objective or not (comparison := _COMPARISON.fullmatch(text, position)):
+        cause = f"expected a constraint like '+2 x1 -1 x2 >= 1 ;', but {quoted(text[position:])}"
+        raise source.error(f"{cause} does not fit", line)
+    *weights, bound = _integers([*numbers, comparison[2] + comparison[3]])
+    return _Statement(weights, products, _RELATIONS[comparison[1]], bound, line)
+
+
+def _integers(numbers: Sequence[str]) -> list[int]:
+    """The numbers, all scaled alike if some have decimals."""
+    try:
+        return [*map(int, numbers)]
+    except ValueError:
+        fractions = [*map(Fraction, numbers)]
+        scale = lcm(*{each.denominator for each in fractions})
+        return [int(each * scale) for each in fractions]
+
+
+def _with_nonlinear(
+    problem: Problem, statements: list[_Statement], number_of: dict[str, int]
+) -> Problem:
+    builder = Builder()
+    for name in problem.names:
+        builder.variable(name, BOOLEAN)
+
+    def factor(word: str) -> object:
+        variable = Variable(number_of[word.removeprefix("~")] - 1)
+        return call("not", variable) if word[0] == "~" else variable
+
+    for weights, products, relation, bound, line in statements:
+        assert relation is not None
+        factors = (call("and", *map(factor, text.split())) for text in products)
+        terms = [call("mul", *pair) for pair in zip(weights, factors, strict=True)]
+        try:
+            require_sum(builder, terms, relation, bound)
+        except InputError as error:
+            raise InputError(error.cause, line=line) from None
+    built = builder.problem()
+    constraints = problem.constraints + built.constraints
+    return replace(problem, clauses=problem.clauses + built.clauses, constraints=constraints)
+
+
+def write(problem: Problem) -> Iterator[str]:
+    """The text of clauses and sums on Booleans, in pieces. Variables go by their position."""
+    sums = [each for each in problem.constraints if isinstance(each, Sum)]
+    if len(problem.edges) or len(sums) < len(problem.constraints) or (problem.sizes != 2).any():
+        raise InputError("only clauses and sums on Booleans can be written as OPB")
+    rows = [row for each in sums for row in _inequalities(each)]
+    yield f"* #variable= {problem.variables} #constraint= {len(problem.clauses) + len(rows)}\n"
+    if problem.shown is not None:
+        yield f"* p show {''.join(f'{v + 1} ' for v in problem.shown)}0\n"
+    for clause in problem.clauses:
+        terms = "".join(f"{1 if each > 0 else -1:+} x{abs(each)} " for each in clause)
+        yield f"{terms}>= {1 - sum(each < 0 for each in clause)} ;\n"
+    yield from rows
+
+
+def _inequalities(total: Sum) -> Iterator[str]:
+    """The strict format has only >= and =, and no negated variables."""
+    coefficients = [true - false for false, true in total.weights]
+    constant = sum(false for false, _ in total.weights)
+
+    def row(sign: int, relation: str, bound: int) -> str:
+        pairs = zip(coefficients, total.scope, strict=True)
+        terms = "".join(f"{sign * coefficient:+} x{v + 1} " for coefficient, v in pairs)
+        return f"{terms}{relation} {sign * (bound - constant)} ;\n"
+
+    if total.low == total.high:
+        yield row(1, "=", total.low)
+        return
+    if total.low > sum(map(min, total.weights)):
+        yield row(1, ">=", total.low)
+    if total.high < sum(map(max, total.weights)):
+        yield row(-1, ">=", total.high)
