@@ -47,6 +47,13 @@ class WorkerError(ClusterCountError):
         return self.cause
 
 
+class Mismatch(ClusterCountError):
+    """A check failed: the two engines disagree, which is a fault in clustercount."""
+
+    def __str__(self) -> str:
+        return "the engines disagree, which is a fault in clustercount; please report this file"
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C ended a job. `partial` holds the figures already finished."""
 

@@ -24,6 +24,7 @@ from clustercount import ClusterCountError, Problem, WorkerError, to_dimacs
 from clustercount.runs import Job, Limits, Outcome, run
 from clustercount.studies.verification.shrink import shrink
 from tests.fuzzing.instances import FAMILIES, instance
+from tests.fuzzing.trial import job
 
 SHRINKING_SECONDS = 60
 MOST_FAILURES = 3  # for each job
@@ -33,7 +34,7 @@ def attempt(problem: Problem, seed: int, options: argparse.Namespace) -> Outcome
     """In a worker, so that a crash or a sanitizer's report ends only this trial."""
     arguments = {"problem": problem, "seed": seed, "only_search": options.only_search}
     try:
-        return run(Job("tests.fuzzing.trial:job", arguments), Limits(options.timeout, "4G"))
+        return run(Job.of(job, **arguments), Limits(options.timeout, "4G"))
     except ClusterCountError as failure:
         return failure if isinstance(failure, WorkerError) else WorkerError(str(failure))
 

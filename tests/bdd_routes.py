@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import networkx as nx
 
-from clustercount.exact.bdd import build, manager, parts, patches, translate
+from clustercount.exact.bdd import build, cubes, manager, parts, translate
 from clustercount.problem import Problem
 from tests import samples
 
-ROUTES = ("default", "top-down", "listing", "patches", "autoref")
+ROUTES = ("default", "top-down", "listing", "cubes", "autoref")
 
 
 def force(route, monkeypatch):
@@ -32,10 +32,10 @@ def force(route, monkeypatch):
         monkeypatch.setattr(build, "bottom_up", build.top_down)
     elif route == "listing":
         monkeypatch.setattr(build, "bottom_up", build.by_listing)
-    elif route == "patches":
+    elif route == "cubes":
         monkeypatch.setattr(parts, "one_diagram", late(parts.one_diagram))
-        monkeypatch.setattr(patches, "PATCH_NODES", 5)
-        monkeypatch.setattr(patches, "PATCH_NODES_PER_VARIABLE", 0)
+        monkeypatch.setattr(cubes, "CUBE_NODES", 5)
+        monkeypatch.setattr(cubes, "CUBE_NODES_PER_VARIABLE", 0)
 
 
 def random_colouring(seed):
@@ -69,7 +69,3 @@ FAMILIES = {
     "csp": samples.random_csp,
     "projected": random_projection,
 }
-
-
-def ignore(name, value):
-    """A report that nobody hears."""

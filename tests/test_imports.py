@@ -2,27 +2,31 @@
 
 import ast
 import re
+from collections import Counter
 from pathlib import Path
 
 import clustercount
 
 PACKAGE = Path(__file__).parents[1] / "clustercount"
-FOR_ALL = {"errors", "_native", "__version__"}
-ENGINES = {"exact", "exact.auto", "exact.bdd", "exact.census", "exact.search"}
+FOR_ALL = {"errors", "results", "_native", "__version__"}
+COMPILED = {"problem", "exact", "exact.compiled"}
+PLANNED = {*COMPILED, "exact.plan"}
 MAY_IMPORT = {
     "errors": set(),
+    "results": set(),
     "problem": set(),
     "runs": set(),
     "formats": {"problem"},
     "approx": {"problem"},
-    "exact.bdd": {"problem"},
-    "exact.search": {"problem"},
-    "exact.census": {"problem", "exact.bdd"},
-    "exact.auto": {"problem", "exact.bdd", "exact.search"},
-    "api": {"problem", "formats", "approx", "runs", *ENGINES},
-    "studies": {"api", "problem", "runs"},
+    "exact.compiled": {"problem"},
+    "exact.bdd": COMPILED,
+    "exact.search": COMPILED,
+    "exact.plan": {*COMPILED, "exact.bdd", "exact.search"},
+    "queries": PLANNED,
+    "api": {*PLANNED, "formats", "approx", "runs", "queries"},
+    "studies": {*PLANNED, "api", "runs"},
     "reporting": {"api", "studies", "problem", "runs"},
-    "cli": {"api", "studies", "reporting", "problem"},
+    "cli": {*PLANNED, "api", "studies", "reporting"},
     "__main__": {"cli"},
     "__init__": set(),
     "exact.__init__": set(),
@@ -71,8 +75,19 @@ def test_one_module_imports_dd():
     assert {module for module, name in IMPORTS if name[0] == "dd"} == {("exact", "bdd", "manager")}
 
 
-def test_type_checkers_see_the_public_names():
-    declared = set(imported_by(PACKAGE / "__init__.pyi"))
-    homes = clustercount._HOMES.items()
-    assert declared == {f"clustercount.{home}.{name}" for name, home in homes}
-    assert all(callable(getattr(clustercount, name)) for name in clustercount.__all__)
+def test_every_type_that_a_public_function_returns_is_public():
+    returned = set()
+    for name in clustercount.__all__:
+        public = getattr(clustercount, name)
+        assert callable(public)
+        returned |= set(re.findall(r"clustercount\.[\w.]*\.(\w+)", str(signature_of(public))))
+    assert {"Marginals", "Count"} <= returned <= set(clustercount.__all__)
+
+
+def signature_of(public):
+    return getattr(public, "__annotations__", {}).get("return")
+
+
+def test_no_folder_holds_more_than_about_twenty_source_files():
+    sources = [*PACKAGE.rglob("[!_]*.py"), *(PACKAGE.parent / "cpp").rglob("*.?pp")]
+    assert max(Counter(path.parent for path in sources).values()) <= 24

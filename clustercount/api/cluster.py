@@ -1,79 +1,107 @@
 """One cluster, as a lazy object."""
 
-import random
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from clustercount.api.digits import digits
-from clustercount.api.tasks import Assignment, assignment_json, indexed, named
-from clustercount.exact.bdd.formula import Point, is_single, least_in
-from clustercount.exact.bdd.guard import with_room
-from clustercount.exact.census.part import Shape
-from clustercount.exact.census.space import Choice, Space
-from clustercount.exact.census.whitening import cores
+from clustercount.api.naming import all_named, assignment_json, indexed, named
+from clustercount.api.session import Session
+from clustercount.exact.compiled import Point
 from clustercount.problem import Problem
 from clustercount.problem.checks import whole_number
+from clustercount.queries import follow_ups
+from clustercount.queries.census import Described, Details, marked
+from clustercount.results.answers import Assignment
+from clustercount.results.digits import digits
+from clustercount.runs import Budget
+
+VALUES_AT_ONCE = 1_000_000
 
 
-@dataclass(frozen=True, repr=False)
+def batches(items: int, variables: int) -> Iterator[range]:
+    """Ranges that cover so many items: small for who wants only the first few, then larger."""
+    start, size = 0, 1
+    while start < items:
+        yield range(start, min(start + size, items))
+        start, size = start + size, min(4 * size, VALUES_AT_ONCE // (variables + 100) + 1)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class Cluster:
-    """A cluster of a census. It holds a compiled form, never a list of its solutions.
+    """A cluster of a census. It never holds a list of its solutions.
 
     Solutions are dictionaries {name: value}. `solution in cluster` tests membership, and
     iteration gives every solution once, in no particular order.
     """
 
     problem: Problem
-    _space: Space
-    _choice: Choice
+    _session: Session = field(repr=False)
+    _described: Described
 
     def __repr__(self) -> str:
-        return f"<Cluster: size {digits(self.size)}, {len(self.frozen)} frozen>"
+        frozen = len(marked(self._described.frozen_bits))
+        return f"<Cluster: size {digits(self.size)}, {frozen} frozen>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cluster) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> tuple[str, bytes]:
+        return self._session.token, self._described.least_bytes
+
+    @property
+    def _least(self) -> Point:
+        return self._described.least(self.problem.variables)
 
     @cached_property
-    def _shape(self) -> Shape:
-        return self._space.shape(self._choice)
+    def _details(self) -> Details:
+        return self._described.details or self._session.ask(follow_ups.details, self._least)
 
     @property
     def size(self) -> int:
         """The number of solutions."""
-        return self._shape.size
+        return self._described.size
 
     @property
     def frozen(self) -> Assignment:
         """The variables that have the same value in all its solutions."""
-        values = self._shape.values.items()
-        return named(self.problem, {v: least_in(mask) for v, mask in values if is_single(mask)})
+        return named(self.problem, self._least, marked(self._described.frozen_bits))
 
     @property
     def representative(self) -> Assignment:
         """Its least solution, comparing variable by variable in the order of each domain."""
-        return named(self.problem, self._shape.least)
+        return named(self.problem, self._least)
 
-    @cached_property
+    @property
     def z_minus_one(self) -> int:
         """Its own share of Z(-1). That is 1 if it has no holes."""
-        return with_room(self.problem, lambda: self._space.z_minus_one([self._choice])[0])
+        return self._details.z_minus_one
 
     @property
     def core(self) -> Assignment | None:
         """The variables that whitening leaves without a star; None unless it is of a plain CNF."""
-        core: Point | None = cores(self.problem, self._space, [self._choice])[0]
-        return None if core is None else named(self.problem, core)
+        core = self._details.core
+        return None if core is None else named(self.problem, self._least, marked(core))
 
     def __contains__(self, assignment: Mapping[Any, Any]) -> bool:
-        return self._space.locate(indexed(self.problem, assignment)) == self._choice
+        home = self._session.ask(follow_ups.around, indexed(self.problem, assignment))
+        return home is not None and home.least_bytes == self._described.least_bytes
 
     def __iter__(self) -> Iterator[Assignment]:
-        points = (self._space.solution(self._choice, index) for index in range(self.size))
-        return (named(self.problem, point) for point in points)
+        for indexes in batches(self.size, self.problem.variables):
+            points = self._session.ask(follow_ups.listed, self._least, indexes)
+            yield from all_named(self.problem, points)
 
     def sample(self, samples: int = 1, seed: int = 0) -> list[Assignment]:
         """Independent and exactly uniform solutions."""
-        rng, count = random.Random(seed), whole_number(samples, "the number of samples")
-        return [named(self.problem, self._space.sample(self._choice, rng)) for _ in range(count)]
+        samples = whole_number(samples, "the number of samples")
+        budget = Budget(self._session.limits)
+        points = self._session.ask(follow_ups.sampled, self._least, samples, seed)
+        return list(budget.each(all_named(self.problem, points)))
 
     def as_json(self) -> dict[str, Any]:
         fields = {

@@ -1,20 +1,30 @@
 """The census: how large the clusters are, and what they freeze."""
 
+import pickle
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from clustercount.api.cluster import Cluster
-from clustercount.api.digits import digits, optional_digits
-from clustercount.api.figures import Count, stopping_with
-from clustercount.api.tasks import Given, indexed, job_for, problem_from
+from clustercount.api import asking
+from clustercount.api.asking import Given
+from clustercount.api.cluster import Cluster, batches
+from clustercount.api.figures import stopping_with
+from clustercount.api.marginals import exact_result
+from clustercount.api.naming import indexed
+from clustercount.api.session import Session, census_job, new_token
 from clustercount.errors import InputError, Interrupted, LimitReached
-from clustercount.exact.census.space import Space
+from clustercount.exact.plan import Counting
 from clustercount.problem import Problem
 from clustercount.problem.checks import whole_number
-from clustercount.runs import Budget, Limits, Outcome, run
-
-Histogram = dict[int, int]  # a number of clusters for each value, the largest value first
+from clustercount.queries import follow_ups
+from clustercount.queries.census import Measured, TakeCensus
+from clustercount.queries.marginals import shares_of
+from clustercount.results.answers import Marginals
+from clustercount.results.count import Count
+from clustercount.results.digits import digits, optional_digits
+from clustercount.results.events import Figure, figures_in, last
+from clustercount.results.histograms import Histogram, frozen_counts_json, sizes_json
+from clustercount.runs import Budget, Job, Limits, Outcome, run
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,73 +32,90 @@ class Census(Count):
     """A count, with the clusters themselves. Iteration gives them all, lazily, by rank.
 
     Rank 1 is the largest cluster. Of equally large ones, that with the least solution is first.
+    Each further question gets the census's own `timeout` and `memory` afresh.
     """
 
     sizes: Histogram | None = None  # None past 10,000 distinct sizes
-    parts: list[Histogram] | None = None  # then: the sizes in each independent part
+    parts: list[Histogram | None] | None = None  # then: the sizes in each independent part
     frozen_counts: Histogram | None = None  # by the number of frozen variables
+    smallest_size: int | None = None
+    largest_size: int | None = None
+    moments: tuple[int, ...] | None = None  # for k = 0 to 4, the sum of the sizes to the power k
     largest: tuple[Cluster, ...] | None = None
     problem: Problem | None = None
-    _space: Space | None = None
+    _session: Session | None = None
 
     def __repr__(self) -> str:
         clusters, solutions = map(optional_digits, (self.clusters, self.solutions))
         return f"<Census: {clusters} clusters, {solutions} solutions>"
 
-    def _compiled(self) -> tuple[Problem, Space | None]:
-        if self.status != "ok" or self.problem is None:
+    def _finished(self) -> tuple[Problem, Session, int]:
+        if self.problem is None or self._session is None or self.clusters is None:
             raise InputError("the census was not finished, so it has no clusters to show")
-        return self.problem, self._space
+        return self.problem, self._session, self.clusters
 
     def cluster(self, rank: int) -> Cluster:
-        problem, space = self._compiled()
-        if space is None or whole_number(rank, "a rank", least=1) > space.clusters:
+        problem, session, clusters = self._finished()
+        if whole_number(rank, "a rank", least=1) > clusters:
             raise InputError(f"there is no cluster of rank {rank}")
-        return Cluster(problem, space, space.ranked(rank - 1))
+        if self.largest and rank <= len(self.largest):
+            return self.largest[rank - 1]
+        return Cluster(problem, session, *session.ask(follow_ups.at_ranks, range(rank - 1, rank)))
 
     def __iter__(self) -> Iterator[Cluster]:
-        _, space = self._compiled()
-        return map(self.cluster, range(1, space.clusters + 1 if space else 0))
+        problem, session, clusters = self._finished()
+        return (
+            Cluster(problem, session, described)
+            for ranks in batches(clusters, problem.variables)
+            for described in session.ask(follow_ups.at_ranks, ranks)
+        )
 
     def cluster_of(self, assignment: Mapping[Any, Any]) -> Cluster:
         """The cluster that holds a solution {name: value}. Anything else is an `InputError`."""
-        problem, space = self._compiled()
+        problem, session, clusters = self._finished()
         point = indexed(problem, assignment)
-        choice = None if space is None else space.locate(point)
-        if space is not None and choice is not None:
-            return Cluster(problem, space, choice)
+        if clusters and (described := session.ask(follow_ups.around, point)):
+            return Cluster(problem, session, described)
         if problem.shown is not None:
             raise InputError("the assignment is not part of any solution")
-        violated = problem.violation(problem.point(assignment))
+        violated = problem.violation(point.tolist())
         raise InputError(f"the assignment is no solution: it violates {violated}")
 
+    def marginals(self) -> Marginals:
+        """The marginals over clusters, as `clustercount.marginals` gives them."""
+        problem, session, clusters = self._finished()
+        budget = Budget(session.limits)
+        shares = session.ask(follow_ups.marginals) if clusters else shares_of(None)
+        return exact_result(problem, "clusters", shares, budget)
+
     def as_json(self) -> dict[str, Any]:
-        frozen = None
-        if self.frozen_counts is not None:
-            frozen = [{"frozen": k, "clusters": digits(n)} for k, n in self.frozen_counts.items()]
         return super().as_json() | {
-            "sizes": None if self.sizes is None else _sizes_json(self.sizes),
-            "parts": None if self.parts is None else list(map(_sizes_json, self.parts)),
-            "frozen_counts": frozen,
+            "sizes": sizes_json(self.sizes),
+            "parts": None if self.parts is None else list(map(sizes_json, self.parts)),
+            "frozen_counts": frozen_counts_json(self.frozen_counts),
+            "smallest_size": optional_digits(self.smallest_size),
+            "largest_size": optional_digits(self.largest_size),
+            "moments": None if self.moments is None else list(map(digits, self.moments)),
             "largest": None if self.largest is None else [each.as_json() for each in self.largest],
         }
-
-
-def _sizes_json(sizes: Histogram) -> list[dict[str, str]]:
-    return [{"size": digits(size), "clusters": digits(count)} for size, count in sizes.items()]
 
 
 def clusters(
     problem: Given,
     limit: int = 10,
     *,
+    engine: str = "auto",
+    check: bool = False,
     timeout: float | None = None,
     memory: int | str | None = None,
+    cores: int | None = None,
+    seed: int = 0,
 ) -> Census:
     """The histograms of a problem's clusters, and its `limit` largest in detail.
 
     An unsatisfiable problem has empty histograms. At a limit this raises `LimitReached`, whose
-    `partial` is a `Census` with the figures already finished.
+    `partial` is a `Census` with the figures already finished. `check` has the other engine take
+    the census too, and raises `Mismatch` unless they agree.
 
     >>> import clustercount as cc, networkx as nx
     >>> census = cc.clusters(cc.Problem.from_graph(nx.cycle_graph(6)))
@@ -97,25 +124,50 @@ def clusters(
     >>> census.largest[0].z_minus_one
     0
     """
-    limit, budget = whole_number(limit, "the limit"), Budget(Limits(timeout, memory))
+    question = TakeCensus(whole_number(limit, "the limit"))
+    counting = Counting(engine=engine, check=check, cores=cores, seed=seed)
+    budget = Budget(Limits(timeout, memory))
     with stopping_with(Census(), budget):
-        problem = problem_from(problem, budget)
+        problem = asking.problem_from(problem, budget)
     sizes = problem.variables, problem.constraint_count
     base = Census(problem.source, "ok", *sizes, problem.shown is not None, notes=problem.notes)
-
-    def so_far(outcome: Outcome, status: str) -> Census:
-        census = replace(base, **outcome.figures, status=status, engine="bdd")
-        rigid = bool(census.clusters) and census.clusters == census.solutions
-        return replace(census, rigid=rigid, seconds=budget.seconds)
-
-    job = job_for("clustercount.exact.census.census:packed_census", problem, budget, limit=limit)
+    token, pickled = new_token(), pickle.dumps(problem.plain(), pickle.HIGHEST_PROTOCOL)
+    attempts = asking.attempts_for(question, problem, counting, budget)
+    job = replace(Job.of(census_job, token, attempts, pickled, question), affinity=token)
     try:
         outcome = run(job, budget.left())
     except Interrupted as interrupted:
-        raise Interrupted(so_far(interrupted.partial, "interrupted")) from None
-    census = so_far(outcome, outcome.status)
-    if outcome.status != "ok":
+        so_far = _so_far(base, interrupted.partial, budget)
+        raise Interrupted(replace(so_far, status="interrupted")) from None
+    census = _so_far(base, outcome, budget)
+    if outcome.value is None:
         raise LimitReached(outcome.status, census)
-    census = replace(census, problem=problem, _space=outcome.value)
-    ranks = range(1, min(limit, census.clusters or 0) + 1)
-    return replace(census, largest=tuple(map(census.cluster, ranks)))
+    by, findings = outcome.value
+    census = replace(census, engine=by.engine.value)
+    if check:
+        with stopping_with(census, budget):
+            asking.check(question, findings, by, problem, budget)
+    session = Session(token, by, pickled, budget.limits)
+    return replace(
+        census,
+        checked=check,
+        largest=tuple(Cluster(problem, session, each) for each in findings.largest),
+        problem=problem,
+        _session=session,
+        seconds=budget.seconds,
+    )
+
+
+def _so_far(base: Census, outcome: Outcome[object], budget: Budget) -> Census:
+    figures, measured = figures_in(outcome.events), last(Measured, outcome.events)
+    clusters, solutions = figures.get(Figure.CLUSTERS), figures.get(Figure.SOLUTIONS)
+    return replace(
+        base,
+        **vars(measured) if measured else {},
+        status=outcome.status,
+        clusters=clusters,
+        z_minus_one=figures.get(Figure.Z_MINUS_ONE),
+        solutions=solutions,
+        rigid=bool(clusters) and clusters == solutions,
+        seconds=budget.seconds,
+    )

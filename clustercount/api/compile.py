@@ -1,41 +1,30 @@
 """The compiled solution set, as a file for other tools."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from clustercount.api.asking import Given, ask, problem_from
 from clustercount.api.output import PathName, check_output, writing
-from clustercount.api.tasks import Given, perform, problem_from
 from clustercount.errors import InputError
-from clustercount.exact.census.export import WRITERS, identifiers
-from clustercount.exact.census.flatten import booleans_of, flatten
+from clustercount.exact.compiled import booleans_of
+from clustercount.exact.plan import Counting
 from clustercount.problem import Problem
-from clustercount.runs import Budget, Limits, Report
+from clustercount.queries.export import DIAGRAM_WRITERS, ExportCircuit, ExportDiagram, identifiers
+from clustercount.results.answers import Compiled
+from clustercount.runs import Budget, Limits
 
-
-@dataclass(frozen=True)
-class Compiled:
-    output: str
-    nodes: int  # of the BDD, leaves aside
-    # What the file calls each of its Booleans, and the (name, value) that it stands for.
-    legend: list[tuple[str, Hashable, Hashable]] = field(repr=False)
-    seconds: float = 0
-
-
-def compile_job(
-    report: Report, problem: Problem, memory: int, ending: str, names: list[str]
-) -> tuple[int, bytes]:
-    flat = flatten(report, problem, memory)
-    report("progress", "writing")
-    return len(flat.nodes), "".join(f"{line}\n" for line in WRITERS[ending](flat, names)).encode()
+ENDINGS = (".nnf", *DIAGRAM_WRITERS)
 
 
 def compile(
     problem: Given,
     output: PathName,
     *,
+    engine: str = "auto",
+    check: bool = False,
     timeout: float | None = None,
     memory: int | str | None = None,
+    cores: int | None = None,
+    seed: int = 0,
 ) -> Compiled:
     """Write the solutions as a d-DNNF (`.nnf`), a BDD (`.dddmp`) or a Graphviz graph (`.dot`).
 
@@ -43,8 +32,9 @@ def compile(
     the second value; any other has a Boolean for each value.
     """
     ending = Path(output).suffix.lower()
-    if ending not in WRITERS:
-        raise InputError(f"the name must end in {', '.join(WRITERS)}", str(output))
+    if ending not in ENDINGS:
+        raise InputError(f"the name must end in {', '.join(ENDINGS)}", str(output))
+    counting = Counting(engine=engine, check=check, cores=cores, seed=seed)
     budget = Budget(Limits(timeout, memory))
     problem = problem_from(problem, budget)
     inputs = ["-" if problem.source == "standard input" else problem.source]
@@ -55,14 +45,15 @@ def compile(
         names = [str(number) for number in range(1, len(names) + 1)]
     elif ending == ".dddmp":
         names = identifiers(names)
-    nodes, text = perform(f"{__name__}:compile_job", problem, budget, ending=ending, names=names)
+    question = ExportCircuit() if ending == ".nnf" else ExportDiagram(ending, names)
+    exported = ask(question, problem, counting, budget)
     with writing(output, inputs) as draft:
-        draft.write_bytes(text)
+        draft.write_bytes(exported.content)
     legend = [
         (name, problem.names[variable], problem.domains[variable][value])
         for name, (variable, value) in zip(names, booleans, strict=True)
     ]
-    return Compiled(str(output), nodes, legend, budget.seconds)
+    return Compiled(str(output), exported.decisions, legend, budget.seconds)
 
 
 def _name(problem: Problem, variable: int, value: int, labelled: bool) -> str:

@@ -1,19 +1,20 @@
 """Counting clusters, Z(-1) and solutions."""
 
-import math
 import os
-import pickle
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
-from importlib import import_module
+from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any
 
-from clustercount.api.figures import ENGINES, FIGURES, Count, describe, pool, stopping_with
-from clustercount.api.load import Packed, finished, load_one
-from clustercount.errors import InputError, Interrupted, LimitReached
-from clustercount.runs import Budget, Job, Limits, Outcome, Report, race
+from clustercount.api.figures import describe, pool, stopping_with
+from clustercount.api.load import Packed, load_one
+from clustercount.errors import Interrupted, LimitReached
+from clustercount.exact import plan
+from clustercount.exact.plan import Attempt, Counting
+from clustercount.results.count import Count
+from clustercount.results.events import Emit, Event, Figure, figures_in
+from clustercount.runs import Budget, Job, Limits, Outcome, race
 from clustercount.runs.machine import usable_cores
 
 if TYPE_CHECKING:
@@ -22,43 +23,6 @@ if TYPE_CHECKING:
 INTERPRETER_MEMORY = 64 << 20  # what a worker holds before an engine starts
 
 _theorems = ContextVar("theorems", default=True)
-
-
-@dataclass(frozen=True)
-class Counting:
-    """What to count, and how."""
-
-    solutions: bool = False
-    engine: str = "auto"
-    check: bool = False
-    cores: int | None = None
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if self.engine not in ("auto", *ENGINES):
-            raise InputError(f"there is no engine {self.engine!r}; choose auto, bdd or search")
-        if self.cores is not None and self.cores < 1:
-            raise InputError("the number of cores must be at least 1")
-
-    @property
-    def wanted(self) -> tuple[str, ...]:
-        return FIGURES if self.solutions else FIGURES[:2]
-
-
-def plan_job(report: Report, problem: bytes, cores: int) -> list[Any]:
-    from clustercount.exact.auto import attempts
-
-    chosen = attempts(pickle.loads(problem).plain(), cores)
-    return [(attempt.engine, attempt.cores, attempt.delay) for attempt in chosen]
-
-
-def run_engine(report: Report, engine: str, problem: "Problem", **options: Any) -> None:
-    """Run an engine in this process, under no limit."""
-    import_module(f"clustercount.exact.{engine}.count").count(report, problem.plain(), **options)
-
-
-def engine_job(report: Report, engine: str, problem: bytes, **options: Any) -> None:
-    run_engine(report, engine, pickle.loads(problem), **options)
 
 
 @contextmanager
@@ -71,46 +35,36 @@ def without_theorems() -> Iterator[None]:
         _theorems.reset(token)
 
 
-def plan(packed: Packed, counting: Counting, limits: Limits) -> list[tuple[str, int, float]]:
-    """The attempts to make, each as (engine, cores, delay)."""
-    cores = counting.cores or usable_cores()
-    if counting.check and packed.projected:
-        return [("bdd", cores, 0)]
-    if counting.check:
-        return [("search", max(cores - 1, 1), 0), ("bdd", 1, 0 if cores > 1 else math.inf)]
-    if counting.engine != "auto":
-        return [(counting.engine, cores, 0)]
-    arguments = {"problem": packed.content, "cores": cores}
-    return list(finished(Job(f"{__name__}:plan_job", arguments), limits).value)
+def equipped(attempt: Attempt, counting: Counting, worker_memory: int) -> Attempt:
+    """A planned attempt, with its memory, its seed and its leave to use theorems."""
+    return replace(
+        attempt,
+        memory=max(worker_memory - INTERPRETER_MEMORY, worker_memory // 2),
+        seed=counting.seed,
+        theorems=_theorems.get() and not counting.check,
+    )
+
+
+def count_job(emit: Emit, attempt: Attempt, packed: Packed, wanted: Collection[Figure]) -> None:
+    plan.count_with(emit, attempt, packed.unpack(), wanted)
 
 
 def count_packed(packed: Packed, counting: Counting, budget: Budget, file: str | None) -> Count:
     """`count`, on a problem that has been read."""
-    base = describe(packed, file)
-    with stopping_with(base, budget):
-        attempts = plan(packed, counting, budget.left())
-    share = budget.limits.memory // len(attempts)
-    common = {
-        "problem": packed.content,
-        "wanted": counting.wanted,
-        "memory": max(share - INTERPRETER_MEMORY, share // 2),
-        "seed": counting.seed % 2**31,  # it only steers heuristics, in fixed-width integers
-        "theorems": _theorems.get() and not counting.check,
-    }
-    jobs = [
-        Job(f"{__name__}:engine_job", common | {"engine": engine, "cores": cores}, delay)
-        for engine, cores, delay in attempts
-    ]
+    limits = budget.left()
+    planned = plan.attempts(packed.traits, counting, counting.cores or usable_cores())
+    attempts = [equipped(each, counting, limits.memory // len(planned)) for each in planned]
+    jobs = [Job.of(count_job, each, packed, counting.wanted).after(each.delay) for each in attempts]
 
-    def enough(figures: dict[str, Any]) -> bool:
-        return not counting.check and all(name in figures for name in counting.wanted)
+    def enough(events: list[Event]) -> bool:
+        return not counting.check and figures_in(events).keys() >= set(counting.wanted)
 
-    def result_of(outcomes: list[Outcome]) -> Count:
-        named = [(engine, each) for (engine, _, _), each in zip(attempts, outcomes, strict=True)]
-        return replace(pool(base, counting.wanted, counting.check, named), seconds=budget.seconds)
+    def result_of(outcomes: list[Outcome[None]]) -> Count:
+        by_engine = list(zip((attempt.engine for attempt in attempts), outcomes, strict=True))
+        return replace(pool(describe(packed, file), counting, by_engine), seconds=budget.seconds)
 
     try:
-        outcomes = race(jobs, budget.left(), enough)
+        outcomes = race(jobs, limits, enough)
     except Interrupted as interrupted:
         raise Interrupted(replace(result_of(interrupted.partial), status="interrupted")) from None
     result = result_of(outcomes)

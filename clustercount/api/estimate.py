@@ -1,13 +1,15 @@
 """Estimating clusters and solutions by message passing."""
 
 import os
-import pickle
 from dataclasses import replace
+from functools import partial
 from typing import IO, TYPE_CHECKING, Any
 
-from clustercount.api.load import Packed, finished, load_one
+from clustercount.api.load import Packed, load_one
 from clustercount.approx.result import Estimate
-from clustercount.runs import Budget, Job, Limits, Report
+from clustercount.exact.plan import figure_of
+from clustercount.results.events import Activity, Emit, Figure
+from clustercount.runs import Budget, Job, Limits, finished
 
 if TYPE_CHECKING:
     from clustercount.problem import Problem
@@ -69,14 +71,12 @@ def estimate(
 
 def estimate_packed(packed: Packed, budget: Budget, **options: Any) -> Estimate:
     """`estimate`, on a problem that has been read."""
-    job = Job(f"{__name__}:estimate_job", {"problem": packed.content, **options})
-    result: Estimate = finished(job, budget.left()).value
-    return result
+    return finished(Job.of(estimate_job, packed, **options), budget.left())
 
 
-def estimate_job(report: Report, problem: bytes, **options: Any) -> Estimate:
-    report("progress", "passing messages")
-    return estimate_here(pickle.loads(problem), **options)
+def estimate_job(emit: Emit, packed: Packed, /, **options: Any) -> Estimate:
+    emit(Activity("passing messages"))
+    return estimate_here(packed.unpack(), **options)
 
 
 def estimate_here(
@@ -91,17 +91,9 @@ def estimate_here(
     from clustercount.approx.estimate import estimate as pass_messages
     from clustercount.approx.iteration import Iteration
 
-    count = _count_clusters if exact_parts else None
+    count = partial(figure_of, figure=Figure.CLUSTERS) if exact_parts else None
     result = pass_messages(problem.plain(), method, marginals, Iteration(**iteration), count)
     return _named(result, problem)
-
-
-def _count_clusters(problem: "Problem") -> int:
-    from clustercount.exact.search.count import count
-
-    figures: dict[str, int] = {}
-    count(figures.__setitem__, problem, ["clusters"])
-    return figures["clusters"]
 
 
 def _named(result: Estimate, problem: "Problem") -> Estimate:

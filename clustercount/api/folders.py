@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from clustercount.api.output import PathName
 from clustercount.errors import InputError
+from clustercount.results.events import Remark
 from clustercount.runs.supervise import announce
 
 # What tends to lie beside instances, and might pass for one by its content.
@@ -51,6 +52,6 @@ def expand(paths: Iterable[PathName], format_given: bool, output: PathName | Non
             raise InputError("this folder holds no instance", path)
         if left := [os.path.relpath(each, path) for each in inside if each not in taken]:
             more = f" and {len(left) - 3} more" if len(left) > 3 else ""
-            announce("remark", f"{path}: not taken as instances: {', '.join(left[:3])}{more}")
+            announce(Remark(f"{path}: not taken as instances: {', '.join(left[:3])}{more}"))
         files += taken
     return files

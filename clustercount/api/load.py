@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from clustercount.errors import InputError, LimitReached
-from clustercount.runs import Budget, Job, Limits, Outcome, Report, run
+from clustercount.errors import InputError
+from clustercount.exact.plan import Traits
+from clustercount.results.events import Activity, Emit
+from clustercount.runs import Budget, Job, Limits, finished
 
 if TYPE_CHECKING:
     from clustercount.problem import Problem
@@ -40,40 +42,31 @@ class Packed:
     content: bytes
     variables: int
     constraints: int
-    projected: bool
+    traits: Traits
     notes: tuple[str, ...]
     followed: bool = False  # does its file hold further instances?
 
     @classmethod
     def of(cls, problem: "Problem", followed: bool = False) -> "Packed":
         content = pickle.dumps(problem, pickle.HIGHEST_PROTOCOL)
-        projected = problem.shown is not None
         sizes = problem.variables, problem.constraint_count
-        return cls(content, *sizes, projected, problem.notes, followed)
+        return cls(content, *sizes, Traits.of(problem), problem.notes, followed)
 
     def unpack(self) -> "Problem":
         problem: Problem = pickle.loads(self.content)
         return problem
 
 
-def drain_job(report: Report, name: str) -> bytes:
+def drain_job(emit: Emit, name: str) -> bytes:
     from clustercount.formats import source
 
     return source.load(name).data
 
 
-def load_job(report: Report, source: Input, reading: Reading) -> Packed:
-    report("progress", "reading")
+def load_job(emit: Emit, source: Input, reading: Reading) -> Packed:
+    emit(Activity("reading"))
     problems = source.problems(reading)
     return Packed.of(next(problems), followed=next(problems, None) is not None)
-
-
-def finished(job: Job, limits: Limits) -> Outcome:
-    """Run a job that is of use only if it ends."""
-    outcome = run(job, limits)
-    if outcome.status != "ok":
-        raise LimitReached(outcome.status)
-    return outcome
 
 
 def is_stream(name: str) -> bool:
@@ -83,14 +76,12 @@ def is_stream(name: str) -> bool:
 def open_input(name: str, limits: Limits) -> Input:
     if not is_stream(name):
         return Input(name)
-    return Input(name, finished(Job(f"{__name__}:drain_job", {"name": name}), limits).value)
+    return Input(name, finished(Job.of(drain_job, name), limits))
 
 
 def load(source: Input, reading: Reading, limits: Limits) -> Packed:
     """The first instance of a file."""
-    job = Job(f"{__name__}:load_job", {"source": source, "reading": dict(reading)})
-    packed: Packed = finished(job, limits).value
-    return packed
+    return finished(Job.of(load_job, source, dict(reading)), limits)
 
 
 def load_one(name: str, reading: Reading, budget: Budget) -> Packed:

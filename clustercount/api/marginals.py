@@ -1,53 +1,27 @@
 """Marginals: exact ones over solutions, clusters, Z(-1) and covers, or estimated ones."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
-from fractions import Fraction
-
+from clustercount.api.asking import Given, ask, problem_from
 from clustercount.api.estimate import estimate
-from clustercount.api.tasks import Given, perform, problem_from
+from clustercount.api.naming import named_shares
 from clustercount.errors import InputError
-from clustercount.exact.bdd.formula import values_in
+from clustercount.exact.plan import Counting
 from clustercount.problem import Problem
+from clustercount.queries.marginals import FindMarginals, Shares
+from clustercount.results.answers import ESTIMATED_METHODS, EXACT_METHODS, Marginals
 from clustercount.runs import Budget, Limits
 
-EXACT = ("solutions", "clusters", "z", "covers")
-ESTIMATED = ("bp", "bp-1", "sp")
-
-Table = Mapping[Hashable, Mapping[frozenset[Hashable], Fraction | float]]
-
-
-@dataclass(frozen=True)
-class Marginals:
-    """`marginals[name][values]` is the probability of a set of values; a missing set has 0.
-
-    The status of an exact method is "ok", "unsatisfiable", or "undefined" where Z(-1) is 0, and
-    only the first has marginals. That of an estimate is as in `Estimate`.
-    """
-
-    method: str
-    status: str
-    marginals: Table | None = field(repr=False)
-    # What an exact method averages over: the number of solutions, clusters or covers, or Z(-1).
-    total: int | None = field(default=None, repr=False)
-    seconds: float = 0
-    notes: tuple[str, ...] = ()
-
-    @property
-    def exact(self) -> bool:
-        return self.method in EXACT
-
-    @property
-    def covers(self) -> int | None:
-        return self.total if self.method == "covers" else None
+METHODS = EXACT_METHODS + ESTIMATED_METHODS
 
 
 def marginals(
     problem: Given,
     method: str = "clusters",
     *,
+    engine: str = "auto",
+    check: bool = False,
     timeout: float | None = None,
     memory: int | str | None = None,
+    cores: int | None = None,
     seed: int = 0,
 ) -> Marginals:
     """For each variable, the probability of each set of its values.
@@ -64,28 +38,24 @@ def marginals(
     >>> cc.marginals(either, "clusters").marginals[1]
     {frozenset({0, 1}): Fraction(1, 1)}
     """
-    if method not in EXACT + ESTIMATED:
-        raise InputError(f"there is no method {method!r}; choose {', '.join(EXACT + ESTIMATED)}")
+    if method not in METHODS:
+        raise InputError(f"there is no method {method!r}; choose {', '.join(METHODS)}")
+    counting = Counting(engine=engine, check=check, cores=cores, seed=seed)
     budget = Budget(Limits(timeout, memory))
     problem = problem_from(problem, budget)
-    if method in ESTIMATED:
+    if method in ESTIMATED_METHODS:
+        if check or engine != "auto":
+            raise InputError(f"{method} is an estimate, which no exact engine makes or checks")
         left = budget.left().timeout
         found = estimate(problem, method, marginals=True, timeout=left, memory=memory, seed=seed)
         return Marginals(method, found.status, found.marginals, None, budget.seconds, found.notes)
-    task = "clustercount.exact.census.marginals:exact_marginals"
-    total, shares, satisfiable = perform(task, problem, budget, method=method)
-    if shares is None:
-        status = "undefined" if satisfiable else "unsatisfiable"
-        return Marginals(method, status, None, total, budget.seconds)
-    return Marginals(method, "ok", _named(problem, shares), total, budget.seconds)
+    shares = ask(FindMarginals(method), problem, counting, budget)
+    return exact_result(problem, method, shares, budget)
 
 
-def _named(problem: Problem, shares: Mapping[int, Mapping[int, Fraction]]) -> Table:
-    """Marginals in the user's names and values, from variables' indexes and bit masks."""
-    return {
-        problem.names[variable]: {
-            frozenset(problem.domains[variable][value] for value in values_in(mask)): own[mask]
-            for mask in sorted(own, key=lambda mask: (mask.bit_count(), mask))
-        }
-        for variable, own in shares.items()
-    }
+def exact_result(problem: Problem, method: str, shares: Shares, budget: Budget) -> Marginals:
+    if shares.of is None:
+        status = "undefined" if shares.satisfiable else "unsatisfiable"
+        return Marginals(method, status, None, shares.total, budget.seconds)
+    table = named_shares(problem, budget.each(shares.of.items()))
+    return Marginals(method, "ok", table, shares.total, budget.seconds)

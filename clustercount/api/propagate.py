@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from clustercount.api.load import finished
 from clustercount.approx import beliefs
 from clustercount.approx.beliefs import Beliefs
 from clustercount.approx.factor_graph import FactorGraph
@@ -11,7 +10,8 @@ from clustercount.approx.iteration import Iteration
 from clustercount.approx.semirings import SEMIRINGS
 from clustercount.errors import InputError
 from clustercount.problem import Problem
-from clustercount.runs import Job, Limits, Report
+from clustercount.results.events import Emit
+from clustercount.runs import Job, Limits, finished
 
 
 def propagate(
@@ -44,13 +44,9 @@ def propagate(
         raise InputError(f"the semiring is one of {', '.join(SEMIRINGS)}, not {semiring!r}")
     if not isinstance(model, FactorGraph | Problem):
         raise InputError(f"expected a FactorGraph or a Problem, not {type(model).__name__}")
-    arguments = {
-        "model": model.plain(),
-        "semiring": semiring,
-        "iteration": Iteration(schedule, damping, max_sweeps, tolerance, seed),
-    }
-    job = Job(f"{__name__}:propagate_job", arguments)
-    result: Beliefs = finished(job, Limits(timeout, memory)).value
+    iteration = Iteration(schedule, damping, max_sweeps, tolerance, seed)
+    job = Job.of(propagate_job, model.plain(), semiring, iteration)
+    result = finished(job, Limits(timeout, memory))
 
     def named(by_variable: Any, convert: Any) -> Any:
         if by_variable is None:
@@ -68,7 +64,7 @@ def propagate(
 
 
 def propagate_job(
-    report: Report, model: FactorGraph | Problem, semiring: str, iteration: Iteration
+    emit: Emit, model: FactorGraph | Problem, semiring: str, iteration: Iteration
 ) -> Beliefs:
     graph = FactorGraph.from_problem(model) if isinstance(model, Problem) else model
     return beliefs.propagate(graph, SEMIRINGS[semiring], iteration)

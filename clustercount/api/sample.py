@@ -1,8 +1,14 @@
 """Random solutions."""
 
-from clustercount.api.tasks import Assignment, Given, named, perform, problem_from
+from clustercount.api.asking import Given, ask, problem_from
+from clustercount.api.naming import all_named
 from clustercount.errors import InputError
+from clustercount.exact.compiled import Points
+from clustercount.exact.plan import Counting
+from clustercount.problem import Problem
 from clustercount.problem.checks import whole_number
+from clustercount.queries.sample import Diverse, FromCluster, Uniform
+from clustercount.results.answers import Assignment
 from clustercount.runs import Budget, Limits
 
 
@@ -12,9 +18,12 @@ def sample(
     *,
     cluster: int | None = None,
     diverse: bool = False,
-    seed: int = 0,
+    engine: str = "auto",
+    check: bool = False,
     timeout: float | None = None,
     memory: int | str | None = None,
+    cores: int | None = None,
+    seed: int = 0,
 ) -> list[Assignment]:
     """Independent solutions, exactly uniform over all of them; none if there is no solution.
 
@@ -25,13 +34,27 @@ def sample(
     >>> len(cc.sample(cc.Problem.from_cnf([[1, 2], [-1, -2]], variables=3), 5, diverse=True))
     2
     """
-    options = {"samples": whole_number(samples, "the number of samples"), "seed": seed}
+    counting = Counting(engine=engine, check=check, cores=cores, seed=seed)
+    budget = Budget(Limits(timeout, memory))
+    problem = problem_from(problem, budget)
+    points = draw(problem, samples, cluster, diverse, counting, budget)
+    return list(budget.each(all_named(problem, points)))
+
+
+def draw(
+    problem: Problem,
+    samples: int,
+    cluster: int | None,
+    diverse: bool,
+    counting: Counting,
+    budget: Budget,
+) -> Points:
+    """`sample`, as an array of value indexes."""
+    samples = whole_number(samples, "the number of samples")
     if cluster is not None and diverse:
         raise InputError("a diverse sample cannot come from one cluster")
     if cluster is not None:
-        options["rank"] = whole_number(cluster, "a rank", least=1)
-    name = "diverse" if diverse else "uniform" if cluster is None else "from_cluster"
-    budget = Budget(Limits(timeout, memory))
-    problem = problem_from(problem, budget)
-    points = perform(f"clustercount.exact.census.sample:{name}", problem, budget, **options)
-    return [named(problem, point) for point in points]
+        rank = whole_number(cluster, "a rank", least=1)
+        return ask(FromCluster(samples, counting.seed, rank), problem, counting, budget).points
+    question = Diverse(samples, counting.seed) if diverse else Uniform(samples, counting.seed)
+    return ask(question, problem, counting, budget).points

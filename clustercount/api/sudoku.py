@@ -16,7 +16,8 @@ from clustercount.errors import InputError, LimitReached
 from clustercount.formats import sudoku as sudoku_format
 from clustercount.formats.source import load
 from clustercount.problem import AllDifferent, Problem, Table
-from clustercount.runs import Job, Limits, Report, run
+from clustercount.results.events import Emit
+from clustercount.runs import Job, Limits, run
 
 Puzzles = Problem | str | os.PathLike[str] | IO[Any] | Sequence[Sequence[int]]
 
@@ -99,7 +100,7 @@ def sudoku_all(
     return _solve(_boards(puzzles, assume), solving, limits)
 
 
-def solve_job(report: Report, batch: list[tuple[Any, Board]], solving: Solving) -> list[Sudoku]:
+def solve_job(emit: Emit, batch: list[tuple[Any, Board]], solving: Solving) -> list[Sudoku]:
     results = []
     for line, board in batch:
         started = time.perf_counter()
@@ -112,8 +113,8 @@ def _solve(boards: list[tuple[Any, Board]], solving: Solving, limits: Limits) ->
     size = BATCH if limits.timeout is None and all(len(b) <= 81 for _, b in boards) else 1
     for start in range(0, len(boards), size):
         batch = boards[start : start + size]
-        outcome = run(Job(f"{__name__}:solve_job", {"batch": batch, "solving": solving}), limits)
-        if outcome.status == "ok":
+        outcome = run(Job.of(solve_job, batch, solving), limits)
+        if outcome.value is not None:
             yield from outcome.value
         else:
             for line, board in batch:

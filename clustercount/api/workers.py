@@ -7,7 +7,6 @@ from clustercount.runs.pool import SINGLE_THREADED, warm_up
 COUNT_MODULES = (
     "clustercount.api.read",
     "clustercount.api.count",
-    "clustercount.exact.auto",
     "clustercount.exact.search.count",
 )
 

@@ -1,6 +1,8 @@
 """`clustercount clusters`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import accumulate, islice
 from typing import Any
 
 import click
@@ -14,8 +16,12 @@ from clustercount.cli.text import number, plural, table
 from clustercount.errors import Interrupted, LimitReached
 from clustercount.reporting.histogram import plot_sizes
 from clustercount.reporting.pictures import check_plot
+from clustercount.results.answers import Assignment
 
-FIELDS = ["clusters", "z_minus_one", "solutions", "sizes", "parts", "frozen_counts", "largest"]
+FIELDS = [
+    *("clusters", "z_minus_one", "solutions", "sizes", "parts", "frozen_counts"),
+    *("smallest_size", "largest_size", "moments", "largest"),
+]
 MOST_ROWS = 20
 MOST_CHARACTERS = 64
 
@@ -27,18 +33,23 @@ def histogram(title: str, counts: Mapping[int, int]) -> list[str]:
     return ["", *table([(title, "clusters"), *rows])]
 
 
-def shortened(words: list[str]) -> str:
-    length = 0
-    for count, word in enumerate(words):
-        length += len(word) + 1
-        if length > MOST_CHARACTERS and count:
-            return f"{' '.join(words[:count])} ... ({len(words):,} in all)"
-    return " ".join(words) or "none"
+def shortened(instance: Instance, assignment: Assignment) -> str:
+    """As many of its first variables as fit on a line."""
+    words = instance.spelled(dict(islice(assignment.items(), MOST_CHARACTERS)))
+    lengths = accumulate(len(word) + 1 for word in words)
+    fitting = max(sum(length <= MOST_CHARACTERS for length in lengths), 1)
+    return " ".join(words[:fitting]) + (" ..." if fitting < len(assignment) else "")
 
 
 def describe(instance: Instance, rank: int, cluster: Cluster) -> list[str]:
-    rows = [("frozen", cluster.frozen), ("core", cluster.core), ("least", cluster.representative)]
-    spelled = [(title, shortened(instance.spelled(own))) for title, own in rows if own is not None]
+    def counted(assignment: Assignment, if_empty: str) -> str:
+        size = plural(len(assignment), "variable")
+        return f"{size}: {shortened(instance, assignment)}" if assignment else if_empty
+
+    spelled = [("frozen", counted(cluster.frozen, "no variable"))]
+    if (core := cluster.core) is not None:
+        spelled.append(("whitening core", counted(core, "trivial: every variable is starred")))
+    spelled.append(("least solution", shortened(instance, cluster.representative)))
     z = cluster.z_minus_one
     holes = ", so it has holes" * (z != 1)
     title = f"  cluster {rank}: {plural(cluster.size, 'solution')}, Z(-1) = {number(z)}{holes}"
@@ -53,15 +64,16 @@ def show(instance: Instance, census: Census) -> None:
         say_paragraph("There is no solution.")
     if census.sizes:
         say(*histogram("size", census.sizes))
-    if census.parts:
-        say_paragraph(
-            "There are too many distinct sizes to list. A cluster is one cluster from each "
-            "independent part, and its size is the product of theirs. --json gives each part's."
-        )
+    if census.parts and census.moments:
+        say_paragraph("There are too many distinct sizes to list. --json gives their moments.")
+        extremes = {"largest size": census.largest_size, "smallest size": census.smallest_size}
+        extremes["mean size, rounded down"] = census.moments[1] // census.moments[0]
+        say("", *table((title, number(size)) for title, size in extremes.items()))
     if census.frozen_counts:
         say(*histogram("frozen variables", census.frozen_counts))
-    for rank, cluster in enumerate(census.largest or (), 1):
-        say(*describe(instance, rank, cluster))
+    if census.largest:
+        ranked = enumerate(census.largest, 1)
+        instance.say(line for rank, cluster in ranked for line in describe(instance, rank, cluster))
     if census.rigid and census.clusters != 1:
         say_paragraph(
             "No variable can flip on its own, so every solution is a cluster by itself. If an "
@@ -80,7 +92,7 @@ def show(instance: Instance, census: Census) -> None:
 )
 @click.option("--plot", metavar="FILE", help="Draw the histogram of sizes: .png, .pdf or .svg.")
 @one_instance
-def clusters(limit: int, plot: str | None, seed: int, **given: Any) -> None:
+def clusters(limit: int, plot: str | None, **given: Any) -> None:
     """Take a census of the clusters of FILE: their sizes, and the variables that they freeze.
 
     Long tables and assignments are shortened; --json gives them whole.
@@ -89,14 +101,15 @@ def clusters(limit: int, plot: str | None, seed: int, **given: Any) -> None:
         check_plot(plot, given["file"])
     with opened(FIELDS, **given) as instance:
         try:
-            census = take_census(instance.problem, limit, **instance.limits)
+            census = take_census(instance.problem, limit, **instance.settings)
         except (LimitReached, Interrupted) as stopped:
             if not instance.as_json and isinstance(stopped.partial, Census):
                 show(instance, stopped.partial)
             raise
-    if instance.as_json:
-        instance.print_json(**census.as_json())
-    else:
-        show(instance, census)
+        if instance.as_json:
+            largest = (cluster.as_json() for cluster in census.largest or ())
+            instance.print_json(**replace(census, largest=None).as_json() | {"largest": largest})
+        else:
+            show(instance, census)
     if plot is not None:
         plot_sizes(census, plot)

@@ -20,17 +20,17 @@ from clustercount.cli.text import plural, table
     help="The file to write: .nnf (c2d's d-DNNF), .dddmp (a BDD) or .dot (Graphviz).",
 )
 @one_instance
-def compile(output: str, seed: int, **given: Any) -> None:
+def compile(output: str, **given: Any) -> None:
     """Write the solutions of FILE in a compiled form, for other tools."""
     with opened(["output", "nodes", "legend"], **given) as instance:
-        result = write_compiled(instance.problem, output, **instance.limits)
-    if instance.as_json:
-        legend = [[own, str(name), value] for own, name, value in result.legend]
-        instance.print_json(output=output, nodes=result.nodes, legend=legend)
-        return
-    sizes = f"{plural(result.nodes, 'decision')} on {plural(len(result.legend), 'Boolean')}"
-    say(instance.heading, f"  wrote {output}: {sizes}")
-    renamed = any(own != str(name) for own, name, _ in result.legend)
-    if renamed and output.lower().endswith(".nnf"):  # the other formats hold names
-        rows = [(own, f"{instance.label(name)}={value}") for own, name, value in result.legend]
-        say("", *table([("Boolean", "stands for"), *rows]))
+        result = write_compiled(instance.problem, output, **instance.settings)
+        if instance.as_json:
+            legend = [[own, str(name), value] for own, name, value in result.legend]
+            instance.print_json(output=output, nodes=result.nodes, legend=legend)
+            return
+        sizes = f"{plural(result.nodes, 'decision')} on {plural(len(result.legend), 'Boolean')}"
+        say(instance.heading, f"  wrote {output}: {sizes}")
+        renamed = any(own != str(name) for own, name, _ in result.legend)
+        if renamed and output.lower().endswith(".nnf"):  # the other formats hold names
+            rows = [(own, f"{instance.label(name)}={value}") for own, name, value in result.legend]
+            say("", *table([("Boolean", "stands for"), *rows]))

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from clustercount.api.connected import connected as find_connectivity
-from clustercount.api.tasks import assignment_json
+from clustercount.api.naming import assignment_json
 from clustercount.cli.instance import file_argument, one_instance, opened
 from clustercount.cli.output import say
 
@@ -19,13 +19,13 @@ VERDICTS = {
 @click.command()
 @file_argument
 @one_instance
-def connected(seed: int, **given: Any) -> None:
+def connected(**given: Any) -> None:
     """Do the solutions of FILE form one cluster? If not, show two that are apart.
 
     This stops as soon as it knows, which is often long before a count would end.
     """
     with opened(["connected", "witnesses"], **given) as instance:
-        result = find_connectivity(instance.problem, seed=seed, **instance.limits)
+        result = find_connectivity(instance.problem, **instance.settings)
     witnesses = result.witnesses or ()
     if instance.as_json:
         listed = list(map(assignment_json, witnesses)) or None

@@ -21,12 +21,7 @@ STOPS = {
 
 counting_options = options.stacked(
     click.option("--solutions", is_flag=True, help="Count the solutions too."),
-    click.option(
-        "--engine",
-        type=click.Choice(["auto", "bdd", "search"]),
-        default="auto",
-        help="Which exact engine to run (default auto: pick or race them).",
-    ),
+    options.engine_option,
     click.option("--check", is_flag=True, help="Run both engines, and exit 1 if they disagree."),
 )
 

@@ -45,7 +45,7 @@ def show(file: str, packed: Packed, result: Estimate) -> None:
     if result.log_estimate is not None:
         share = result.log_estimate / max(packed.variables, 1)
         rows.append(("ln |estimate|", f"{result.log_estimate:.6f} ({share:.6f} per variable)"))
-    heading = headline(file, packed.variables, packed.constraints, packed.projected)
+    heading = headline(file, packed.variables, packed.constraints, packed.traits.projected)
     say(heading, *table([*rows, ("time", f"{result.seconds:.2f} s")]))
     if result.status in EXPLANATIONS:
         say_paragraph(EXPLANATIONS[result.status])

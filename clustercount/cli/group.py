@@ -5,7 +5,6 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
 
 import click
 
@@ -14,7 +13,8 @@ from clustercount.api.workers import watching
 from clustercount.cli import status
 from clustercount.cli.output import tell, tell_notes
 from clustercount.cli.progress import progress, showing_progress
-from clustercount.errors import ClusterCountError, InputError, WorkerError
+from clustercount.errors import ClusterCountError, InputError, Mismatch, WorkerError
+from clustercount.results.events import Event, Remark
 
 NAME = "clustercount"
 HELP = """Count the solution clusters of CNF formulas and finite CSPs, exactly.
@@ -58,6 +58,8 @@ def explain(error: BaseException) -> int:
     elif isinstance(error, OSError):
         place = error.filename or "cannot write the output"
         message, code = f"{place}: {error.strerror or error}", status.BAD_INPUT
+    elif isinstance(error, Mismatch):
+        message, code = str(error), status.CHECK_FAILED
     else:
         message = str(error)
         code = status.BAD_INPUT if isinstance(error, InputError) else status.NO_ANSWER
@@ -68,10 +70,10 @@ def explain(error: BaseException) -> int:
     return code
 
 
-def hear(name: str, value: Any) -> None:
-    if name == "remark":
-        tell_notes([value])
-    progress.hear(name, value)
+def hear(event: Event) -> None:
+    if isinstance(event, Remark):
+        tell_notes([event.text])
+    progress.hear(event)
 
 
 def run(table: Mapping[str, tuple[str, str]], arguments: list[str]) -> int:

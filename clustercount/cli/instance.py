@@ -1,39 +1,68 @@
 """What the commands that look inside one instance share."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypedDict
 
 import click
 
 from clustercount.api.load import Reading, load_one
 from clustercount.api.workers import Budget, Limits
 from clustercount.cli import options
-from clustercount.cli.output import print_json, tell_notes
-from clustercount.cli.text import headline
+from clustercount.cli.output import json_pieces, print_json, print_whole, tell, tell_notes
+from clustercount.cli.text import headline, printable
 from clustercount.errors import LimitReached
+from clustercount.exact.plan import Counting
 from clustercount.problem import Problem
 
-# Gives `reading`, `timeout`, `memory`, `seed` and `as_json`.
+# Gives the keyword arguments of `opened`.
 one_instance = options.stacked(
-    options.input_options, options.limit_options, options.seed_option, options.json_option
+    options.engine_option,
+    click.option(
+        "--check", is_flag=True, help="Have the other engine confirm; exit 1 if it does not."
+    ),
+    options.input_options,
+    options.limit_options,
+    options.cores_option,
+    options.seed_option,
+    options.json_option,
 )
 file_argument: Callable[..., Any] = click.argument("file", type=options.FILE)
+
+
+class Settings(TypedDict):
+    """The keyword arguments that the public functions share."""
+
+    engine: str
+    check: bool
+    timeout: float | None
+    memory: int
+    cores: int | None
+    seed: int
 
 
 @dataclass(frozen=True)
 class Instance:
     file: str
     problem: Problem
+    counting: Counting
     budget: Budget
     as_json: bool
 
     @property
-    def limits(self) -> dict[str, Any]:
-        """What is left, as the keyword arguments of a public function."""
-        return {"timeout": self.budget.left().timeout, "memory": self.budget.limits.memory}
+    def settings(self) -> Settings:
+        """With what is left of the limits."""
+        counting, left = self.counting, self.budget.left()
+        return Settings(
+            engine=counting.engine,
+            check=counting.check,
+            timeout=left.timeout,
+            memory=left.memory,
+            cores=counting.cores,
+            seed=counting.seed,
+        )
 
     @property
     def heading(self) -> str:
@@ -47,9 +76,14 @@ class Instance:
             "variables": problem.variables,
             "constraints": problem.constraint_count,
             "projected": problem.shown is not None,
+            "checked": self.counting.check,
         }
         ending = {"file": self.file, "seconds": round(self.budget.seconds, 4)}
-        print_json({"file": self.file} | common | fields | ending)
+        print_whole(self.budget.each(json_pieces({"file": self.file} | common | fields | ending)))
+
+    def say(self, lines: Iterable[str]) -> None:
+        """Print readable output, which may be long enough to reach a limit."""
+        print_whole(f"{printable(line)}\n" for line in self.budget.each(lines))
 
     def label(self, name: Hashable) -> str:
         """A variable's name, with its label if it has one."""
@@ -74,16 +108,23 @@ def opened(
     unknown: list[str],
     file: str,
     reading: Reading,
+    engine: str,
+    check: bool,
     timeout: float | None,
     memory: int | None,
+    cores: int | None,
+    seed: int,
     as_json: bool,
 ) -> Iterator[Instance]:
     """Read the instance. At a limit, a line of JSON has null for the fields in `unknown`."""
+    counting = Counting(engine=engine, check=check, cores=cores, seed=seed)
     budget = Budget(Limits(timeout, memory))
     try:
         problem = load_one(file, reading, budget).unpack()
         tell_notes(problem.notes)
-        yield Instance(file, problem, budget, as_json)
+        yield Instance(file, problem, counting, budget, as_json)
+        if check and not as_json:
+            tell("checked: both engines agree")
     except LimitReached as reached:
         if as_json:
             known = reached.partial.as_json() if hasattr(reached.partial, "as_json") else {}

@@ -125,6 +125,12 @@ limit_options = stacked(
     ),
 )
 
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["auto", "bdd", "search"]),
+    default="auto",
+    help="Which exact engine to run (default auto).",
+)
 cores_option = click.option(
     "--cores",
     type=click.IntRange(min=1),

@@ -17,13 +17,15 @@ from clustercount.cli.text import plural, table
 @click.argument("goal", type=options.FILE, metavar="B")
 @click.option("--any", "any_path", is_flag=True, help="Take any path, which can be much quicker.")
 @one_instance
-def path(start: str, goal: str, any_path: bool, seed: int, **given: Any) -> None:
+def path(start: str, goal: str, any_path: bool, **given: Any) -> None:
     """Find a shortest sequence of single changes from solution A of FILE to solution B.
 
     A and B are files with a SAT solver's `v` lines, or with a JSON object {name: value}.
     """
     with opened(["connected", "steps"], **given) as instance:
-        result = find_path(instance.problem, start, goal, shortest=not any_path, **instance.limits)
+        result = find_path(
+            instance.problem, start, goal, shortest=not any_path, **instance.settings
+        )
     steps = result.steps
     if instance.as_json:
         listed = None if steps is None else [[str(name), value] for name, value in steps]

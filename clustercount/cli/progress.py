@@ -6,9 +6,9 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from clustercount.cli.text import clock, printable
+from clustercount.results.events import Activity, Done, Event, Planned
 
 QUIET_SECONDS = 1.0
 REFRESH_SECONDS = 0.2
@@ -24,17 +24,17 @@ class Progress:
         self.total: int | None = None
         self.timed_from: tuple[float, int] | None = None
 
-    def hear(self, name: str, value: Any) -> None:
-        if name == "progress":
-            self.activity = str(value)
-        elif name == "skipped":
-            self.done += value
-            self.timed_from = time.monotonic(), self.done
-        elif name == "total":
-            self.total = value
-            self.timed_from = self.timed_from or (time.monotonic(), self.done)
-        elif name == "done":
-            self.done += value
+    def hear(self, event: Event) -> None:
+        match event:
+            case Activity(text):
+                self.activity = text
+            case Planned(instances):
+                self.total = instances
+                self.timed_from = self.timed_from or (time.monotonic(), self.done)
+            case Done(instances, earlier):
+                self.done += instances
+                if earlier:
+                    self.timed_from = time.monotonic(), self.done
 
     def text(self, seconds: float) -> str:
         parts = [clock(seconds)]

@@ -1,14 +1,29 @@
 """`clustercount sample`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import click
+import numpy as np
 
-from clustercount.api.sample import sample as draw
-from clustercount.api.tasks import assignment_json
+from clustercount.api.naming import all_named, assignment_json
+from clustercount.api.sample import draw
 from clustercount.cli.instance import file_argument, one_instance, opened
-from clustercount.cli.output import say, tell_notes
+from clustercount.cli.output import tell_notes
 from clustercount.cli.text import plural
+from clustercount.exact.compiled import Points, shown_of
+from clustercount.problem import Problem
+
+
+def value_lines(problem: Problem, points: Points) -> Iterator[str]:
+    """Solutions of a CNF as a SAT solver prints them."""
+    shown = np.array(shown_of(problem), np.intp)
+    names = [problem.names[variable] for variable in shown.tolist()]
+    words = np.array([f"{sign}{name} " for name in names for sign in ("-", "")], np.bytes_)
+    negatives = 2 * np.arange(len(shown))
+    for point in points:
+        padded = words[negatives + point[shown]].tobytes()
+        yield "v " + padded.replace(b"\0", b"").decode() + "0"
 
 
 @click.command()
@@ -24,18 +39,19 @@ from clustercount.cli.text import plural
 )
 @click.option("--diverse", is_flag=True, help="Give far-apart solutions from different clusters.")
 @one_instance
-def sample(samples: int, cluster: int | None, diverse: bool, seed: int, **given: Any) -> None:
+def sample(samples: int, cluster: int | None, diverse: bool, **given: Any) -> None:
     """Draw solutions of FILE, exactly uniformly, one a line."""
     with opened(["samples"], **given) as instance:
-        choice: dict[str, Any] = {"cluster": cluster, "diverse": diverse, "seed": seed}
-        drawn = draw(instance.problem, samples, **choice, **instance.limits)
-    if not drawn:
-        tell_notes(["there is no solution"])
-    elif len(drawn) < samples:
-        tell_notes([f"one sample a cluster, and the instance has {plural(len(drawn), 'cluster')}"])
-    if instance.as_json:
-        instance.print_json(samples=list(map(assignment_json, drawn)))
-    elif instance.in_literals:
-        say(*(" ".join(["v", *instance.spelled(solution), "0"]) for solution in drawn))
-    else:
-        say(*(" ".join(instance.spelled(solution)) for solution in drawn))
+        problem = instance.problem
+        points = draw(problem, samples, cluster, diverse, instance.counting, instance.budget)
+        if not len(points):
+            tell_notes(["there is no solution"])
+        elif len(points) < samples:
+            clusters = plural(len(points), "cluster")
+            tell_notes([f"one sample a cluster, and the instance has {clusters}"])
+        if instance.as_json:
+            instance.print_json(samples=map(assignment_json, all_named(problem, points)))
+        elif instance.in_literals:
+            instance.say(value_lines(problem, points))
+        else:
+            instance.say(" ".join(instance.spelled(each)) for each in all_named(problem, points))

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from clustercount.api.digits import digits
 from clustercount.reporting.text import printable as printable
+from clustercount.results.digits import digits
 
 LONGEST_GROUPED = 30
 

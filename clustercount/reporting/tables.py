@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from clustercount.api.digits import digits
 from clustercount.reporting.text import NOTHING, printable
+from clustercount.results.digits import digits
 
 Value = str | int | float | None
 

@@ -2,10 +2,28 @@
 
 import os
 import pickle
-from typing import Any
+from typing import Any, NamedTuple
+
+from clustercount.errors import ClusterCountError
+from clustercount.runs.jobs import Status
 
 HEADER = 8
 CHUNK = 1 << 18
+
+
+class Request(NamedTuple):
+    """To a worker, which answers with events and then an `Ending`."""
+
+    job: bytes  # pickled by itself, since its modules may need `import_path`
+    folder: str | None  # None if the working directory has been deleted
+    import_path: list[str]
+
+
+class Ending(NamedTuple):
+    status: Status
+    value: object
+    error: ClusterCountError | None
+    cpu_seconds: float  # of the worker's whole life
 
 
 class Channel:
@@ -15,9 +33,11 @@ class Channel:
 
     def send(self, message: Any) -> None:
         body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-        left = memoryview(len(body).to_bytes(HEADER) + body)
-        while left:
-            left = left[os.write(self.descriptor, left) :]
+        header = len(body).to_bytes(HEADER)
+        for piece in [header + body] if len(body) < CHUNK else [header, body]:
+            left = memoryview(piece)
+            while left:
+                left = left[os.write(self.descriptor, left) :]
 
     def receive(self) -> list[Any]:
         """Read once, and return the messages that this completes. Raises EOFError at the end."""
@@ -30,6 +50,6 @@ class Channel:
         self._received += chunk
         messages = []
         while len(self._received) >= (end := HEADER + int.from_bytes(self._received[:HEADER])):
-            messages.append(pickle.loads(self._received[HEADER:end]))
+            messages.append(pickle.loads(memoryview(self._received)[HEADER:end]))
             del self._received[:end]
         return messages

@@ -2,14 +2,18 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar
 
 from clustercount.errors import ClusterCountError, InputError
+from clustercount.results.events import Emit, Event
 from clustercount.runs.machine import safe_memory
 
-Report = Callable[[str, Any], None]
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value", covariant=True)
+Returned = TypeVar("Returned")
+Status = Literal["ok", "timeout", "memory", "error", "cancelled"]
 
 LEAST_MEMORY = 1 << 20
 
@@ -38,36 +42,41 @@ class Limits:
         object.__setattr__(self, "timeout", None if timeout == math.inf else timeout)
         object.__setattr__(self, "memory", safe_memory() if memory is None else parse_size(memory))
 
-    def after(self, seconds: float) -> "Limits":
-        """What is left once `seconds` have been spent."""
-        if self.timeout is None:
-            return self
-        return Limits(max(self.timeout - seconds, 0), self.memory)
+
+@dataclass(frozen=True)
+class Job(Generic[Value]):
+    """A call for a worker to make. Build it with `Job.of`, whose arguments mypy checks."""
+
+    function: Callable[..., Value]
+    arguments: tuple[Any, ...]
+    keywords: dict[str, Any]
+    delay: float = 0  # in a race: start after so many seconds, or once nothing else is running
+    affinity: str | None = None  # prefer a worker that has run a job with the same affinity
+
+    @staticmethod
+    def of(
+        function: Callable[Concatenate[Emit, Arguments], Returned],
+        *arguments: Arguments.args,
+        **keywords: Arguments.kwargs,
+    ) -> "Job[Returned]":
+        """The call `function(emit, ...)`. The function, its arguments and its value must pickle."""
+        return Job(function, arguments, keywords)
+
+    def after(self, delay: float) -> "Job[Value]":
+        return replace(self, delay=delay)
+
+    def __call__(self, emit: Emit) -> Value:
+        return self.function(emit, *self.arguments, **self.keywords)
 
 
 @dataclass(frozen=True)
-class Job:
-    """`function`, as "module:name", is called in a worker as `function(report, **arguments)`.
+class Outcome(Generic[Value]):
+    """How a job ended. Only in a race is the status "error" or "cancelled"."""
 
-    Arguments, reported figures and the returned value must be picklable. In a race, the job
-    starts after `delay` seconds, or as soon as nothing else is running.
-    """
-
-    function: str
-    arguments: Mapping[str, Any] = field(default_factory=dict)
-    delay: float = 0
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """`status` is "ok", "timeout" or "memory"; in a race also "error" or "cancelled"."""
-
-    status: str
-    # The last value reported under each name, apart from "note" and "progress".
-    figures: dict[str, Any] = field(default_factory=dict)
-    value: Any = None
+    status: Status
+    events: tuple[Event, ...] = ()  # all but the `Passing` ones
+    value: Value | None = None
     seconds: float = 0
     cpu_seconds: float = 0
     peak_memory: int = 0  # the largest resident size seen, in bytes
-    notes: tuple[str, ...] = ()
     error: ClusterCountError | None = None

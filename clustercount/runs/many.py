@@ -7,6 +7,7 @@ from contextvars import copy_context
 from typing import Any, TypeVar
 
 from clustercount.errors import Interrupted
+from clustercount.runs.budget import among_many
 from clustercount.runs.supervise import stop_signal
 
 Item = TypeVar("Item")
@@ -30,6 +31,7 @@ def run_each(
 
     def work(item: Item) -> None:
         stop_signal.set(stop)
+        among_many.set(True)
         try:
             finished.put((item, function(item), None))
         except BaseException as error:

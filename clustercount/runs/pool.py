@@ -8,6 +8,7 @@ import signal
 import socket
 import sys
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -22,6 +23,9 @@ BOOT = (
 )
 # Thread pools of numerical libraries slow the start and oversubscribe the cores.
 SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+LARGEST_REUSED = 300 << 20  # a worker that holds more bytes serves only jobs with its affinities
+AFFINITIES_KEPT = 8
 
 _lock = threading.RLock()
 _alive: set["Worker"] = set()
@@ -48,6 +52,7 @@ class Worker:
         watched, self._lifeline = os.pipe()
         self.cpu_seconds = 0.0
         self.resident = 0
+        self.affinities: deque[str] = deque(maxlen=AFFINITIES_KEPT)
         self.exit_code: int | None = None
         # Copying onto a number that we hold passes a descriptor to this child and to no other.
         given = {fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 3): end for end in (theirs, watched)}
@@ -92,15 +97,25 @@ class Worker:
             self.cpu_seconds = usage.ru_utime + usage.ru_stime
 
 
-def take(memory: int) -> Worker:
-    """An idle worker whose leftovers are small beside `memory`, or else a new one."""
+def take(memory: int, affinity: str | None) -> Worker:
+    """An idle worker with this affinity or with few leftovers, or else a new one."""
     with _lock:
         while shelf := _reserved.get(None) or _idle:
-            worker = shelf.pop()
-            if worker.resident <= memory / 2 and not worker.has_ended():
+            akin = [worker for worker in shelf if affinity in worker.affinities]
+            worker = (akin or shelf)[-1]
+            shelf.remove(worker)
+            suits = akin or worker.resident <= min(memory / 2, LARGEST_REUSED)
+            if suits and not worker.has_ended():
                 return worker
             worker.kill()
     return Worker()
+
+
+def shrink_to(memory: int) -> None:
+    """End idle workers until those that are left fit in so many bytes."""
+    with _lock:
+        while sum(worker.resident for worker in _idle) > memory:
+            _idle.pop(0).kill()
 
 
 def give_back(worker: Worker) -> None:

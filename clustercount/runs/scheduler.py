@@ -15,6 +15,8 @@ from typing import Any
 from uuid import uuid4
 
 from clustercount.errors import InputError, WorkerError
+from clustercount.results.events import Activity
+from clustercount.runs.budget import among_many
 from clustercount.runs.machine import safe_memory
 from clustercount.runs.supervise import announce, stop_signal
 
@@ -40,6 +42,7 @@ def _task(function: Callable[[Any, int], Any], item: Any) -> Any:
     worker = get_worker()
     memory = min(safe_memory(), worker.memory_manager.memory_limit or safe_memory())
     token = stop_signal.set(Cancellation(worker))
+    among_many.set(True)
     try:
         return function(item, memory // worker.state.nthreads)
     except KeyboardInterrupt:
@@ -91,7 +94,7 @@ def run_each_on(
         while True:
             if time.monotonic() - counted > POLL_SECONDS:
                 threads, counted = sum(_ask(client.nthreads).values()), time.monotonic()
-                announce("progress", f"{threads} threads" if threads else "waiting for workers")
+                announce(Activity(f"{threads} threads" if threads else "waiting for workers"))
             room = QUEUED_PER_THREAD * max(threads, 1) - len(pending)
             for item in islice(items, max(room, 0)):
                 submit(item)

@@ -5,38 +5,42 @@ is judged by resident size: the search reserves huge stacks that it barely touch
 """
 
 import math
-import os
+import pickle
 import select
 import signal
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
-from clustercount.errors import ClusterCountError, Interrupted, WorkerError
-from clustercount.runs import pool
+from clustercount.errors import ClusterCountError, Interrupted, LimitReached, WorkerError
+from clustercount.results.events import Emit, Event, Passing
+from clustercount.runs import clock, pool
 from clustercount.runs.budget import charge
-from clustercount.runs.jobs import Job, Limits, Outcome, Report
-from clustercount.runs.machine import resident_size
+from clustercount.runs.channel import Ending, Request
+from clustercount.runs.jobs import Job, Limits, Outcome, Returned, Status
+from clustercount.runs.leases import leases
+from clustercount.runs.machine import resident_size, working_folder
+from clustercount.runs.worker import import_all
 
 TICK = 0.02  # seconds between two looks at memory
 GRACE = 0.05  # seconds that a race's winner gets to return, so that its worker can be kept
-LARGEST_KEPT = 300 << 20  # an idle worker that holds more bytes is let go
+
+Enough = Callable[[list[Event]], bool]
 
 
 class Flag(Protocol):
     def is_set(self) -> bool: ...
 
 
-_watcher: ContextVar[Report | None] = ContextVar("watcher", default=None)
+_watcher: ContextVar[Emit | None] = ContextVar("watcher", default=None)
 # Only the main thread gets Ctrl-C; this passes it on to races in other threads.
 stop_signal: ContextVar[Flag | None] = ContextVar("stop_signal", default=None)
 
 
 @contextmanager
-def watching(watcher: Report) -> Iterator[None]:
-    """Within this block, `watcher(name, value)` hears all that jobs report, "progress" included."""
+def watching(watcher: Emit) -> Iterator[None]:
+    """Within this block, `watcher` hears every event of every job."""
     token = _watcher.set(watcher)
     try:
         yield
@@ -44,10 +48,10 @@ def watching(watcher: Report) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def announce(name: str, value: Any) -> None:
+def announce(event: Event) -> None:
     """Tell the watcher, if there is one."""
     if watcher := _watcher.get():
-        watcher(name, value)
+        watcher(event)
 
 
 def crash(exit_code: int | None) -> WorkerError:
@@ -62,22 +66,24 @@ class Runner:
 
     worker: pool.Worker
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job[Any]) -> None:
         self.job = job
-        self.figures: dict[str, Any] = {}
-        self.notes: list[str] = []
+        self.events: list[Event] = []
         self.peak_memory = 0
         self.running = False
-        self.outcome: Outcome | None = None
+        self.outcome: Outcome[Any] | None = None
 
     def start(self, memory: int) -> None:
-        self.started = time.monotonic()
-        self.worker = pool.take(memory)
+        self.started = clock.now()
+        pickled = pickle.dumps(self.job, pickle.HIGHEST_PROTOCOL)
+        self.worker = pool.take(memory, self.job.affinity)
+        if self.job.affinity and self.job.affinity not in self.worker.affinities:
+            self.worker.affinities.append(self.job.affinity)
         self.cpu_before = self.worker.cpu_seconds
         self.running = True
-        request = (self.job.function, dict(self.job.arguments), os.getcwd(), pool.import_path())
         with suppress(ConnectionError):  # a dead worker shows when we read
-            self.worker.channel.send(request)
+            self.worker.channel.send(Request(pickled, working_folder(), pool.import_path()))
+        leases.renew(self.worker.pid)
 
     def measure(self) -> int:
         self.worker.resident = resident_size(self.worker.pid)
@@ -91,48 +97,43 @@ class Runner:
             self.worker.kill()
             self.end("error", error=crash(self.worker.exit_code))
             return
-        for kind, *content in messages:
-            if kind == "figure":
-                self.record(*content)
-            else:
-                self.finish(*content)
+        for message in messages:
+            if isinstance(message, Ending):
+                self.finish(message)
                 return
+            if not isinstance(message, Passing):
+                self.events.append(message)
+            announce(message)
 
-    def record(self, name: str, value: Any) -> None:
-        if name == "note":
-            self.notes.append(value)
-        elif name != "progress":
-            self.figures[name] = value
-        announce(name, value)
-
-    def finish(self, status: str, value: Any, cpu_seconds: float) -> None:
-        self.worker.cpu_seconds = cpu_seconds
-        error = value if status == "error" else None
-        sound = status != "memory" and not isinstance(error, WorkerError)
-        keep = self.measure() <= LARGEST_KEPT and sound
-        self.end(status, None if error else value, error)
-        if keep:
+    def finish(self, ending: Ending) -> None:
+        self.worker.cpu_seconds = ending.cpu_seconds
+        sound = ending.status != "memory" and not isinstance(ending.error, WorkerError)
+        useful = self.measure() <= pool.LARGEST_REUSED or self.job.affinity
+        self.end(ending.status, ending.value, ending.error)
+        if sound and useful:
             pool.give_back(self.worker)
         else:
             self.worker.kill()
 
-    def stop(self, status: str) -> None:
+    def stop(self, status: Status) -> None:
         if self.running:
             self.worker.kill()
             self.end(status)
         elif self.outcome is None:
             self.outcome = Outcome(status)
 
-    def end(self, status: str, value: Any = None, error: ClusterCountError | None = None) -> None:
+    def end(
+        self, status: Status, value: object = None, error: ClusterCountError | None = None
+    ) -> None:
         self.running = False
+        leases.end(self.worker.pid)
         self.outcome = Outcome(
             status,
-            self.figures,
+            tuple(self.events),
             value,
-            time.monotonic() - self.started,
+            clock.now() - self.started,
             self.worker.cpu_seconds - self.cpu_before,
             self.peak_memory,
-            tuple(self.notes),
             error,
         )
 
@@ -153,21 +154,19 @@ def wind_down(runners: list[Runner], winners: list[Runner]) -> None:
     for runner in runners:
         if runner not in winners:
             runner.stop("cancelled")
-    deadline = time.monotonic() + GRACE
-    while (winners := [each for each in winners if each.running]) and time.monotonic() < deadline:
-        listen(winners, deadline - time.monotonic())
+    deadline = clock.now() + GRACE
+    while (winners := [each for each in winners if each.running]) and clock.now() < deadline:
+        listen(winners, deadline - clock.now())
 
 
-def supervise(
-    runners: list[Runner], limits: Limits, enough: Callable[[dict[str, Any]], bool] | None
-) -> None:
-    start = time.monotonic()
+def supervise(runners: list[Runner], limits: Limits, enough: Enough | None) -> None:
+    start = clock.now()
     timeout = math.inf if limits.timeout is None else limits.timeout
     waiting = sorted(runners, key=lambda runner: runner.job.delay)
     next_look = TICK
     stop = stop_signal.get()
     while (running := [runner for runner in runners if runner.running]) or waiting:
-        now = time.monotonic() - start
+        now = clock.now() - start
         if stop and stop.is_set():
             raise KeyboardInterrupt
         if now >= timeout:
@@ -178,24 +177,25 @@ def supervise(
             waiting.pop(0).start(limits.memory)
         elif now >= next_look:
             next_look = now + TICK
+            for runner in running:
+                leases.renew(runner.worker.pid)
             if sum(runner.measure() for runner in running) > limits.memory:
                 max(running, key=lambda runner: runner.worker.resident).stop("memory")
         else:
             until = min(timeout, next_look, waiting[0].job.delay if waiting else math.inf)
             spoke = listen(running, until - now)
-            pooled = {name: value for runner in runners for name, value in runner.figures.items()}
-            if spoke and enough and enough(pooled):
+            if spoke and enough and enough([event for each in runners for event in each.events]):
                 wind_down(runners, spoke)
                 return
 
 
 def race(
-    jobs: Sequence[Job], limits: Limits, enough: Callable[[dict[str, Any]], bool] | None = None
-) -> list[Outcome]:
+    jobs: Sequence[Job[Returned]], limits: Limits, enough: Enough | None = None
+) -> list[Outcome[Returned]]:
     """Run jobs side by side, each after its delay, and return an outcome for each.
 
     They share the limits: when together they hold too much memory, the largest is ended. Once
-    their pooled figures are `enough`, the rest are "cancelled". A job that fails has the status
+    their pooled events are `enough`, the rest are "cancelled". A job that fails has the status
     "error" and does not stop the others. Ctrl-C raises `Interrupted` with the outcomes so far.
     """
     runners = [Runner(job) for job in jobs]
@@ -204,7 +204,7 @@ def race(
         supervise(runners, limits, enough)
     except KeyboardInterrupt:
         interrupted = True
-        with suppress(Exception):  # figures on their way, unless Ctrl-C tore a message
+        with suppress(Exception):  # events on their way, unless Ctrl-C tore a message
             listen([runner for runner in runners if runner.running], 0)
     finally:
         for runner in runners:
@@ -216,7 +216,7 @@ def race(
     return outcomes
 
 
-def run(job: Job, limits: Limits) -> Outcome:
+def run(job: Job[Returned], limits: Limits) -> Outcome[Returned]:
     """Run one job. The status is "ok", "timeout" or "memory".
 
     One of our errors in the worker is raised again here, and a crash or any other exception as a
@@ -231,6 +231,14 @@ def run(job: Job, limits: Limits) -> Outcome:
     return outcome
 
 
+def finished(job: Job[Returned], limits: Limits) -> Returned:
+    """The value of a job that is of use only if it ends. At a limit this raises `LimitReached`."""
+    outcome = run(job, limits)
+    if outcome.status != "ok":
+        raise LimitReached(outcome.status)
+    return cast(Returned, outcome.value)
+
+
 def get_ready(*modules: str) -> None:
     """Wait for a worker that has imported `modules`, so that no clock need run meanwhile.
 
@@ -238,6 +246,6 @@ def get_ready(*modules: str) -> None:
     for that alone, and so would the one after it.
     """
     try:
-        run(Job("clustercount.runs.worker:import_all", {"modules": modules}), Limits())
+        run(Job.of(import_all, modules), Limits())
     except Interrupted:
         raise Interrupted from None

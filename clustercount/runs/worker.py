@@ -4,16 +4,18 @@ import _thread
 import fcntl
 import gc
 import os
+import pickle
 import signal
 import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
 
 from clustercount.errors import ClusterCountError, LimitReached, WorkerError
-from clustercount.runs.channel import Channel
+from clustercount.results.events import Emit, Event, ignore
+from clustercount.runs.channel import Channel, Ending, Request
+from clustercount.runs.jobs import Status
 
 
 def die_with_parent(lifeline: int) -> None:
@@ -35,12 +37,12 @@ def die_with_parent(lifeline: int) -> None:
     _thread.start_new_thread(wait, ())
 
 
-def failure(error: BaseException) -> tuple[str, ClusterCountError | None]:
+def failure(error: BaseException) -> tuple[Status, ClusterCountError | None]:
     """The status and the error to send for an exception."""
     if isinstance(error, MemoryError):
         return "memory", None
     if isinstance(error, LimitReached):
-        return error.limit, None
+        return "timeout" if error.limit == "timeout" else "memory", None
     if isinstance(error, ClusterCountError):
         return "error", error
     import traceback
@@ -49,48 +51,50 @@ def failure(error: BaseException) -> tuple[str, ClusterCountError | None]:
     return "error", WorkerError(cause, "".join(traceback.format_exception(error)))
 
 
-def perform(
-    channel: Channel, function: str, arguments: dict[str, Any], folder: str, path: list[str]
-) -> None:
-    sending = _thread.allocate_lock()  # engines report from several threads
+def perform(channel: Channel, request: Request) -> None:
+    sending = _thread.allocate_lock()  # engines emit from several threads
     over = False
 
-    def report(name: str, value: Any) -> None:
+    def emit(event: Event) -> None:
         with sending:
             if not over:  # a straggling thread must not speak for the next job
-                channel.send(("figure", name, value))
+                channel.send(event)
 
-    def finish(status: str, value: Any) -> None:
+    def finish(status: Status, error: ClusterCountError | None, value: object = None) -> None:
         nonlocal over
         with suppress(OSError, ValueError):
             sys.stdout.flush()
         with sending:
             over = True
-            channel.send(("end", status, value, time.process_time()))
+            channel.send(Ending(status, value, error, time.process_time()))
 
     try:
-        sys.path[:] = path
-        os.chdir(folder)
-        module, _, name = function.partition(":")
-        finish("ok", getattr(import_module(module), name)(report, **arguments))
+        sys.path[:] = request.import_path
+        enter(request.folder)
+        finish("ok", None, pickle.loads(request.job)(emit))
     except BaseException as error:
         finish(*failure(error))
 
 
+def enter(folder: str | None) -> None:
+    """Go where the caller is. If that folder is deleted, no relative path may find a file."""
+    if folder is not None:
+        os.chdir(folder)
+        return
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as doomed:
+        os.chdir(doomed)
+
+
 def serve(channel: Channel) -> None:
-    while True:
-        try:
-            requests = channel.receive()
-        except EOFError:
-            return
-        except Exception as error:  # arguments that cannot be unpickled here
-            channel.send(("end", *failure(error), time.process_time()))
-            return
-        while requests:
-            perform(channel, *requests.pop())
+    with suppress(EOFError):
+        while True:
+            for request in channel.receive():
+                perform(channel, request)
 
 
-def import_all(report: object, modules: Iterable[str]) -> None:
+def import_all(emit: Emit, modules: Iterable[str]) -> None:
     for module in modules:
         with suppress(Exception):  # the job that needs the module will say what is wrong
             import_module(module)
@@ -101,7 +105,7 @@ def main(channel: int, lifeline: int, preload: str) -> None:
         os.set_inheritable(descriptor, False)
     die_with_parent(lifeline)
     gc.disable()  # imports make no garbage
-    import_all(None, preload.split())
+    import_all(ignore, preload.split())
     gc.freeze()
     gc.enable()
     with suppress(ConnectionError):

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from clustercount.api.count import Counting
 from clustercount.api.load import Packed
 from clustercount.api.output import PathName
 from clustercount.errors import InputError
+from clustercount.exact.plan import Counting
 from clustercount.problem import Problem
 from clustercount.studies.files import Ready, reading_options, study_files
 from clustercount.studies.methods import METHODS, Comparison, Estimators

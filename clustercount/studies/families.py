@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from clustercount.api.load import Packed, finished
+from clustercount.api.load import Packed
 from clustercount.errors import InputError
-from clustercount.runs import Budget, Job, Limits, Report
+from clustercount.results.events import Emit
+from clustercount.runs import Budget, Job, Limits, finished
 from clustercount.studies.resuming import Obtained
 from clustercount.studies.usercode import Function, UserFunction, portable, user_function
 
@@ -137,11 +138,11 @@ class Drawn:
         return portable(problem)
 
     def obtain(self, budget: Budget) -> Obtained:
-        packed: Packed = finished(Job(f"{__name__}:draw_job", {"drawn": self}), budget.left()).value
+        packed = finished(Job.of(draw_job, self), budget.left())
         return Obtained(packed, self.origin)
 
 
-def draw_job(report: Report, drawn: Drawn) -> Packed:
+def draw_job(emit: Emit, drawn: Drawn) -> Packed:
     return Packed.of(drawn.problem())
 
 

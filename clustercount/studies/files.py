@@ -7,12 +7,13 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
 from typing import IO, Any, cast
 
-from clustercount.api.count import Counting
 from clustercount.api.folders import expand
-from clustercount.api.load import Input, Packed, Reading, finished, is_stream, load, open_input
+from clustercount.api.load import Input, Packed, Reading, is_stream, load, open_input
 from clustercount.api.output import PathName
 from clustercount.errors import InputError
-from clustercount.runs import Budget, Job, Limits, Report
+from clustercount.exact.plan import Counting
+from clustercount.results.events import Activity, Emit, Planned
+from clustercount.runs import Budget, Job, Limits, finished
 from clustercount.runs.supervise import announce
 from clustercount.studies.records import Record
 from clustercount.studies.results import ResultsFile
@@ -67,8 +68,8 @@ def hashed_problems(source: Input, reading: Reading, key: str) -> Iterator[Obtai
             yield Obtained(Packed.of(problem), origin, is_dimacs)
 
 
-def first_job(report: Report, source: Input, reading: Reading, key: str) -> Obtained:
-    report("progress", "reading")
+def first_job(emit: Emit, source: Input, reading: Reading, key: str) -> Obtained:
+    emit(Activity("reading"))
     problems = hashed_problems(source, reading, key)
     first = next(problems)
     followed = next(problems, None) is not None
@@ -90,9 +91,8 @@ class File:
         source = self.open(budget.left())
         if not self.origin:
             return Obtained(load(source, self.reading, budget.left()))
-        arguments = {"source": source, "reading": dict(self.reading), "key": self.origin["key"]}
-        obtained: Obtained = finished(Job(f"{__name__}:first_job", arguments), budget.left()).value
-        return obtained
+        job = Job.of(first_job, source, dict(self.reading), self.origin["key"])
+        return finished(job, budget.left())
 
     def identify(self, results: str, limits: Limits) -> None:
         """A file goes by its path from the results file, which no change of folder disturbs."""
@@ -164,7 +164,7 @@ def study_files(
             for file in files:
                 file.identify(results.name, Limits(study.timeout, study.memory))
             files = list({file.origin["key"]: file for file in files}.values())
-        announce("total", len(files))
+        announce(Planned(len(files)))
         study = study.shared_among(len(files))
         records = carry_out(study, files, results, listener)
         for file, record in zip(files, records.copy(), strict=True):

@@ -11,10 +11,11 @@ from typing import Any
 from clustercount.api import marginals as exact
 from clustercount.api.clusters import Census, clusters
 from clustercount.api.estimate import Estimate, estimate_packed
-from clustercount.api.load import Packed, finished
+from clustercount.api.load import Packed
 from clustercount.errors import InputError, LimitReached, WorkerError
 from clustercount.problem import Problem
-from clustercount.runs import Budget, Job, Limits, Report
+from clustercount.results.events import Activity, Emit
+from clustercount.runs import Budget, Job, Limits, finished
 from clustercount.runs.supervise import get_ready
 from clustercount.studies import resuming
 from clustercount.studies.records import Cell, Histograms, Record
@@ -31,8 +32,8 @@ Found = Marginals | str  # or why there are none, as a cell's `marginal_status`
 NOT_GIVEN = "not-given"
 
 
-def estimator_job(report: Report, estimator: UserFunction, problem: bytes, seed: int) -> Estimate:
-    report("progress", estimator.name)
+def estimator_job(emit: Emit, estimator: UserFunction, problem: bytes, seed: int) -> Estimate:
+    emit(Activity(estimator.name))
     unpacked = pickle.loads(problem)
     answer = estimator.call(seed, unpacked)
     if isinstance(answer, Estimate):
@@ -247,8 +248,8 @@ class Comparison:
         budget: Budget,
     ) -> tuple[Cell, Found | None]:
         if isinstance(method, UserFunction):
-            arguments = {"estimator": method, "problem": packed.content, "seed": self.seed}
-            estimate = finished(Job(f"{__name__}:estimator_job", arguments), budget.limits).value
+            job = Job.of(estimator_job, method, packed.content, self.seed)
+            estimate = finished(job, budget.limits)
             return _cell(estimate, budget.seconds), estimate.marginals
         if method == "covers":
             limits = budget.limits

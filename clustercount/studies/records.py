@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from clustercount.api.digits import digits, from_digits, optional_digits
-from clustercount.api.figures import FIGURES, Count
+from clustercount.results.count import Count
+from clustercount.results.digits import digits, from_digits, optional_digits
+from clustercount.results.events import Figure
 
 SCHEMA = 1
 # Where an instance came from: a file, or a family with its parameters.
@@ -178,7 +179,7 @@ class Record(Count):
         plain = ("file", "status", "variables", "constraints", "projected", "engine", "seconds")
         cells = line.get("estimates")
         values: dict[str, Any] = {name: line[name] for name in (*plain, "checked")}
-        values |= {name: _count(line[name]) for name in (*FIGURES, "clusters_at_least")}
+        values |= {name: _count(line[name]) for name in (*Figure, "clusters_at_least")}
         return cls(
             **values,
             clusters_at_most=_count(line.get("clusters_at_most")),

@@ -45,7 +45,7 @@ def is_of_problem(record: Record, obtained: Obtained) -> bool:
         obtained.is_dimacs
         and record.origin["sha256"] == obtained.origin["sha256"]
         and not any(options.get(name) for name in ("groups", "lenient", "assume"))
-        and not (record.projected or packed.projected)
+        and not (record.projected or packed.traits.projected)
         and (record.variables, record.constraints) == (packed.variables, packed.constraints)
     )
 

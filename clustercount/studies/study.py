@@ -6,11 +6,14 @@ from functools import partial
 from typing import Any, Protocol
 
 from clustercount import __version__
-from clustercount.api.count import Counting, count_packed
-from clustercount.api.figures import Count, stopping_with
+from clustercount.api.count import count_packed
+from clustercount.api.figures import stopping_with
 from clustercount.api.load import Packed
 from clustercount.api.workers import COUNT_MODULES
 from clustercount.errors import InputError, Interrupted, LimitReached, WorkerError
+from clustercount.exact.plan import Counting
+from clustercount.results.count import Count
+from clustercount.results.events import Done
 from clustercount.runs import Budget, Limits
 from clustercount.runs.machine import safe_memory, usable_cores
 from clustercount.runs.many import run_each
@@ -173,7 +176,7 @@ def carry_out(
         for position, instance in enumerate(instances):
             earlier = stored(instance, results)
             if earlier and resuming.is_current(earlier) and study.settles(earlier):
-                announce("skipped", 1)
+                announce(Done(1, earlier=True))
                 place(position, replace(earlier, file=instance.name))
             else:
                 yield position, instance, earlier
@@ -182,7 +185,7 @@ def carry_out(
         is_whole = record.status not in (SEVERAL, "interrupted")
         if results and is_whole and resuming.replaces(record, task[2]):
             results.append(record)
-        announce("done", 1)
+        announce(Done(1))
         place(task[0], record)
 
     try:

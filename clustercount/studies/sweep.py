@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 
-from clustercount.api.count import Counting
 from clustercount.api.output import PathName
 from clustercount.errors import InputError
+from clustercount.exact.plan import Counting
+from clustercount.results.events import Planned
 from clustercount.runs import Budget, Limits
 from clustercount.runs.supervise import announce
 from clustercount.studies.families import Family, Grid
@@ -71,5 +72,5 @@ def sweep(
         results = None
         if output is not None:
             results = stack.enter_context(closing(ResultsFile(output, "sweep", options)))
-        announce("total", len(points) * instances)
+        announce(Planned(len(points) * instances))
         return carry_out(study, drawn, results, listener, scheduler)

@@ -11,9 +11,9 @@ from importlib import import_module
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from clustercount.api.load import finished
 from clustercount.errors import InputError
-from clustercount.runs import Job, Limits, Report
+from clustercount.results.events import Emit
+from clustercount.runs import Job, Limits, finished
 
 if TYPE_CHECKING:
     from clustercount.problem import Problem
@@ -61,7 +61,7 @@ class UserFunction:
         return function(*arguments)
 
 
-def inspect_job(report: Report, function: UserFunction, imports: set[str]) -> "Sources":
+def inspect_job(emit: Emit, function: UserFunction, imports: set[str]) -> "Sources":
     from clustercount.studies.sources import importer
 
     try:
@@ -74,8 +74,7 @@ def inspect_job(report: Report, function: UserFunction, imports: set[str]) -> "S
 
 
 def _inspected(function: UserFunction, identity: str, imports: set[str]) -> UserFunction:
-    job = Job(f"{__name__}:inspect_job", {"function": function, "imports": imports})
-    sources: Sources = finished(job, Limits()).value
+    sources = finished(Job.of(inspect_job, function, imports), Limits())
     hashes = {module: source.sha256 for module, source in sources.items()}
     if function.name == identity and list(hashes) == [function.module]:
         sha256 = hashes[function.module]  # the name says which function of the file it is

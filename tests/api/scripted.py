@@ -1,14 +1,16 @@
-"""An engine that reports what a test tells it to."""
+"""An engine that emits what a test tells it to."""
 
 import time
 
+from clustercount.results.events import AtLeast, Counted, Figure, Note
 
-def engine_job(report, engine, script, **options):
-    report("note", f"theorems={options['theorems']}")
-    for name, value in script[engine].items():
+
+def count_job(script, emit, attempt, packed, wanted):
+    emit(Note(f"theorems={attempt.theorems}"))
+    for name, value in script[attempt.engine].items():
         if name == "sleep":
             time.sleep(value)
         elif name == "raise":
             raise value
         else:
-            report(name, value)
+            emit(AtLeast(value) if name == "clusters_at_least" else Counted(Figure(name), value))

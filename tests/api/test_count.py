@@ -1,12 +1,15 @@
 import io
+from functools import partial
 from importlib import import_module
 
 import networkx as nx
 import pytest
 
 import clustercount as cc
-from clustercount.runs import Job
+from clustercount.exact import plan
+from clustercount.exact.plan import Attempt, Engine
 from tests import brute, samples
+from tests.api.scripted import count_job
 
 count_module = import_module("clustercount.api.count")
 XOR = cc.Problem.from_cnf([[1, 2], [-1, -2]], variables=3)
@@ -15,11 +18,8 @@ XOR = cc.Problem.from_cnf([[1, 2], [-1, -2]], variables=3)
 @pytest.fixture
 def scripted(monkeypatch):
     def install(**script):
-        def job(function, arguments, delay):
-            return Job("tests.api.scripted:engine_job", arguments | {"script": script}, delay)
-
-        monkeypatch.setattr(count_module, "Job", job)
-        monkeypatch.setattr(count_module, "plan", lambda *_: [(name, 1, 0) for name in script])
+        monkeypatch.setattr(count_module, "count_job", partial(count_job, script))
+        monkeypatch.setattr(plan, "attempts", lambda *_: [Attempt(Engine(name)) for name in script])
 
     return install
 

@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
-from clustercount.api.digits import digits, from_digits
 from clustercount.api.output import writing
 from clustercount.errors import InputError
+from clustercount.results.digits import digits, from_digits
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):

@@ -112,7 +112,8 @@ def test_a_bad_end_is_refused(run, folder, text, cause):
 def test_sample(run):
     ones = {"1": 1, "2": 1, "3": 1}
     assert run("sample star.cnf --samples 3 --cluster 2 --json")["samples"] == [ones] * 3
-    assert run("sample star.cnf --samples 5 --diverse --json")["samples"][1:] == [ones]
+    diverse = run("sample star.cnf --samples 5 --diverse --json")["samples"]
+    assert (len(diverse), diverse.count(ones)) == (2, 1)
     assert run("sample star.cnf --cluster 2") == "v 1 2 3 0\n"
     assert run("sample none.cnf --json")["samples"] == []
     assert "no cluster of rank 3" in run("sample star.cnf --cluster 3", 2)

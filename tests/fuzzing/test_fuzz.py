@@ -22,7 +22,7 @@ def test_the_script_passes_sound_engines(capsys):
 
 def test_a_failure_is_shrunk_and_written(tmp_path, monkeypatch):
     def fails_on_ternary_clauses(job, limits):
-        if any(len(set(map(abs, each))) == 3 for each in job.arguments["problem"].clauses):
+        if any(len(set(map(abs, each))) == 3 for each in job.keywords["problem"].clauses):
             raise cc.WorkerError("wrong")
         return fuzz.Outcome("timeout")
 

@@ -10,6 +10,7 @@ import pytest
 from clustercount.exact.bdd.count import count as count_by_bdd
 from clustercount.exact.search.portfolio.strategies import DISSECT
 from clustercount.problem import Problem
+from clustercount.results.events import Figure, figures_in
 from tests import bdd_routes, brute
 from tests.closed_forms import shifted, tied
 from tests.exact.search.mixes import DEFAULT, FIGURES, Always, figures, random_settings
@@ -24,11 +25,11 @@ class Disagreement(Exception):
 
 
 def by_bdd(problem, route):
-    found = {}
+    events = []
     with pytest.MonkeyPatch.context() as patch:
         bdd_routes.force(route, patch)
-        count_by_bdd(found.__setitem__, problem.plain(), FIGURES)
-    return {name: found[name] for name in FIGURES}
+        count_by_bdd(events.append, problem.plain(), list(Figure))
+    return figures_in(events)
 
 
 def by_ganak(problem):

@@ -2,20 +2,25 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from clustercount.errors import InputError, WorkerError
+from clustercount.results.events import Note
 from clustercount.runs import Job, Limits, race, run, watching
 from clustercount.runs.jobs import parse_size
 from clustercount.runs.machine import cgroup_folders
 from clustercount.runs.pool import reserving
 from tests.processes import ROOT, is_gone, wait_until
+from tests.runs import jobs as jobs_module
+from tests.runs.jobs import found
 
 
 def job(function, delay=0, **arguments):
-    return Job(f"tests.runs.jobs:{function}", arguments, delay)
+    return Job.of(getattr(jobs_module, function), **arguments).after(delay)
 
 
 def test_a_worker_is_kept_and_prints_do_no_harm():
@@ -23,12 +28,12 @@ def test_a_worker_is_kept_and_prints_do_no_harm():
     first, second = (run(job("echo", value=value), Limits()) for _ in range(2))
     assert first.status == "ok"
     assert first.value == second.value == value
-    assert first.figures["pid"] == second.figures["pid"] != os.getpid()
-    assert first.notes == ("first", "second")
+    assert found(first.events)["pid"] == found(second.events)["pid"] != os.getpid()
+    assert first.events[1:] == (Note("first"), Note("second"))
 
 
 def test_a_worker_that_died_while_idle_is_replaced():
-    pid = run(job("echo"), Limits()).figures["pid"]
+    pid = found(run(job("echo"), Limits()).events)["pid"]
     os.kill(pid, signal.SIGKILL)
     wait_until(lambda: is_gone(pid))
     assert run(job("echo", value=1), Limits()).value == 1
@@ -38,12 +43,12 @@ def test_a_timeout_keeps_figures_and_leaves_no_process():
     run(job("echo"), Limits())
     outcome = run(job("hold_the_gil"), Limits(timeout=1))
     assert outcome.status == "timeout"
-    wait_until(lambda: all(map(is_gone, outcome.figures["pids"])), 5)
+    wait_until(lambda: all(map(is_gone, found(outcome.events)["pids"])), 5)
 
 
 def test_memory_is_limited_by_resident_size():
     outcome = run(job("hoard"), Limits(memory="100M"))
-    assert (outcome.status, outcome.figures) == ("memory", {"early": 1})
+    assert (outcome.status, found(outcome.events)) == ("memory", {"early": 1})
     assert outcome.peak_memory > 100 << 20
     assert run(job("reserve"), Limits(memory="100M")).status == "ok"
     assert run(job("fail", how="memory"), Limits()).status == "memory"
@@ -69,10 +74,10 @@ def test_a_race_pools_figures_and_cancels_the_rest():
         job("figure", name="b", delay=0.05),
         job("figure", name="c", delay=100),
     ]
-    outcomes = race(jobs, Limits(), lambda figures: {"a", "b"} <= figures.keys())
-    assert [list(outcome.figures) for outcome in outcomes] == [["a"], ["b"], []]
+    outcomes = race(jobs, Limits(), lambda events: {"a", "b"} <= found(events).keys())
+    assert [list(found(outcome.events)) for outcome in outcomes] == [["a"], ["b"], []]
     assert outcomes[0].status == outcomes[2].status == "cancelled"
-    assert is_gone(outcomes[0].figures["a"])
+    assert is_gone(found(outcomes[0].events)["a"])
 
 
 def test_a_delayed_job_starts_once_the_others_have_failed():
@@ -83,9 +88,9 @@ def test_a_delayed_job_starts_once_the_others_have_failed():
 
 def test_a_watcher_hears_reports():
     heard = []
-    with watching(lambda name, value: heard.append(name)):
+    with watching(heard.append):
         run(job("echo"), Limits())
-    assert heard == ["pid", "note", "note"]
+    assert [type(event).__name__ for event in heard] == ["Found", "Note", "Note"]
 
 
 SCRIPT = """
@@ -93,11 +98,12 @@ import sys
 sys.path.insert(0, {root!r})
 from clustercount import Interrupted
 from clustercount.runs import Job, Limits, run
+from tests.runs.jobs import found, hold_the_gil
 print("started")
 try:
-    run(Job("tests.runs.jobs:hold_the_gil", dict(pid_file="pids")), Limits())
+    run(Job.of(hold_the_gil, "pids"), Limits())
 except Interrupted as interrupted:
-    print(*interrupted.partial.figures)
+    print(*found(interrupted.partial.events))
 """
 
 
@@ -136,9 +142,46 @@ def test_control_groups_of_both_versions_with_their_ancestors():
 
 def test_a_reserved_worker_is_not_lent_to_another_thread():
     def pid():
-        return run(job("echo"), Limits()).figures["pid"]
+        return found(run(job("echo"), Limits()).events)["pid"]
 
     with reserving(), ThreadPoolExecutor(1) as other:
         ours = pid()
         assert other.submit(pid).result() != ours == pid()
     assert pid() == ours
+
+
+SUSPENDED = """
+import sys
+sys.path.insert(0, {root!r})
+from clustercount.runs import Budget, Job, Limits, run
+from tests.runs.jobs import spin
+budget = Budget(Limits(timeout={timeout}))
+print(run(Job.of(spin, 1.5, "pid"), budget.left()).status, budget.seconds)
+"""
+
+
+def test_a_worker_pauses_with_its_suspended_parent_and_that_time_is_not_charged(tmp_path):
+    script, pid_file = SUSPENDED.format(root=str(ROOT), timeout=60), tmp_path / "pid"
+    began = time.monotonic()
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stdout=-1) as parent:
+        try:
+            wait_until(lambda: pid_file.exists() and pid_file.read_text().endswith("\n"))
+            parent.send_signal(signal.SIGSTOP)
+            worker = psutil.Process(int(pid_file.read_text()))
+            wait_until(lambda: worker.status() == psutil.STATUS_STOPPED, 10)
+            time.sleep(2)
+        finally:
+            parent.send_signal(signal.SIGCONT)
+        status, seconds = parent.communicate(timeout=60)[0].split()
+    assert status == b"ok"
+    assert float(seconds) < time.monotonic() - began - 1.5
+
+
+def test_a_deleted_working_directory_does_no_harm_and_holds_no_file(tmp_path, monkeypatch):
+    (tmp_path / "stale").touch()
+    monkeypatch.chdir(tmp_path)
+    assert run(job("can_open", name="stale"), Limits()).value
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    assert run(job("can_open", name="stale"), Limits()).value is False

@@ -44,12 +44,11 @@ def test_the_theorems_hold():
 def test_each_side_has_its_own_engine_without_theorems(monkeypatch):
     calls = []
 
-    def engine(report, name, problem, wanted, theorems):
-        calls.append((name, theorems))
-        report("clusters", len(calls))
-        report("z_minus_one", len(calls))
+    def figure_of(problem, figure, attempt):
+        calls.append((attempt.engine, attempt.theorems))
+        return len(calls)
 
-    monkeypatch.setattr(claims, "run_engine", engine)
+    monkeypatch.setattr(claims, "figure_of", figure_of)
     assert claims.Claim("2sat").judge(cc.Problem.from_cnf([[1, 2]])) == "fails"
     assert sorted(calls) == [("bdd", False), ("search", False)]
 

@@ -13,7 +13,7 @@ from clustercount.exact.bdd.manager import Function, Manager
 from clustercount.exact.bdd.nodes import Diagram
 from clustercount.exact.bdd.oracle import Oracle
 from clustercount.exact.bdd.order import ordered
-from clustercount.exact.bdd.race import Route, race
+from clustercount.exact.bdd.portfolio import Route, portfolio
 
 # Measuring a diagram takes time, so one with fewer nodes a level is measured ever more rarely.
 NARROW_NODES = 10
@@ -33,7 +33,7 @@ def head_start(formula: Formula) -> float:
 def one_diagram(formula: Formula, memory: int | None) -> Route[Diagram]:
     order = ordered(formula)
     routes = [route(formula, order, memory) for route in (bottom_up, top_down, by_listing)]
-    return (yield from race(routes, head_start(formula)))
+    return (yield from portfolio(routes, head_start(formula)))
 
 
 def bottom_up(formula: Formula, order: Box, memory: int | None) -> Route[Diagram]:

@@ -53,17 +53,17 @@ class _Gluer:
             values, child = branches[0]
             return Split(level, (yield child).clusters, (Side(values, child, 0),))
         homes, meetings = self.nodes.overlaps(child for _, child in branches)
-        sheltered = dict.fromkeys(homes, 0)
+        dominated = dict.fromkeys(homes, 0)
         for values, child in branches:
             if homes[child] != child and node in self.whole:
                 meetings.append((homes[child], child, child))
             elif homes[child] != child:
-                sheltered[homes[child]] |= values
-                del sheltered[child]
+                dominated[homes[child]] |= values
+                del dominated[child]
         sides, slots = {}, 0
         for values, child in branches:
-            if child in sheltered:
-                sides[child] = Side(values, child, slots, sheltered[child])
+            if child in dominated:
+                sides[child] = Side(values, child, slots, dominated[child])
                 slots += (yield child).clusters
         earlier: dict[int, int] = {}
         for first, second, common in meetings:

@@ -5,29 +5,16 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import TypeVar
 
 from clustercount.exact.bdd.manager import memory_errors
 from clustercount.problem import Problem
 
-Options = ParamSpec("Options")
 Value = TypeVar("Value")
 
 # CUDD recurses once per level, at some 180 bytes a frame.
 LEVELS_ON_ANY_STACK = 2_000
 STACK_BYTES_PER_LEVEL = 512
-
-
-def guarded(task: Callable[Options, Value]) -> Callable[Options, Value]:
-    """Run a task `with_room` for the problem among its arguments."""
-
-    @wraps(task)
-    def run(*args: Options.args, **named: Options.kwargs) -> Value:
-        problem = next(each for each in (*args, *named.values()) if isinstance(each, Problem))
-        return with_room(problem, lambda: task(*args, **named))
-
-    return run
 
 
 def with_room(problem: Problem, work: Callable[[], Value]) -> Value:

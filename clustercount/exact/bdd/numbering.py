@@ -22,7 +22,7 @@ class Side(NamedTuple):
     values: int
     child: int
     start: int
-    sheltered: int = 0  # values whose own children lie inside this one, and were left out
+    dominated: int = 0  # values whose own children lie inside this one, and were left out
 
 
 class Split(NamedTuple):
@@ -52,7 +52,7 @@ class Split(NamedTuple):
     def side_of(self, values: int) -> Side | None:
         """The first side that answers for one of these values."""
         for side in self.sides:
-            if (side.values | side.sheltered) & values:
+            if (side.values | side.dominated) & values:
                 return side
         return None
 
@@ -82,7 +82,7 @@ class Numbering:
         return point
 
     def locate(self, point: Mapping[int, int]) -> int | None:
-        """The cluster of a solution. Where no side shelters values, None for any other point."""
+        """The cluster of a solution. Without dominated values, None for any other point."""
         if not all(mask >> point[variable] & 1 for variable, mask in self.box.items()):
             return None
         trail, node = [], self.root
@@ -117,7 +117,7 @@ class Numbering:
             branches = []
             for side, clusters in below.items():
                 child = yield side.child, frozenset(clusters)
-                branches.append((side.values | side.sheltered, child))
+                branches.append((side.values | side.dominated, child))
             return manager.choice(self.variables[split.level], branches)
 
         selector = evaluate(select, (self.root, frozenset([cluster])), {})

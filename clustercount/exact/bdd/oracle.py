@@ -15,7 +15,7 @@ from clustercount.exact.bdd.formula import (
     is_single,
     values_in,
 )
-from clustercount.exact.bdd.race import Route
+from clustercount.exact.bdd.portfolio import Route
 
 MOST_VALUES_IN_PAIRS = 8
 CONFLICTS_PER_TURN = 5_000

@@ -1,24 +1,24 @@
-"""From a problem to independent parts, and from a part to its diagram or its patches."""
+"""From a problem to independent parts, and from a part to its diagram or its cubes."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from math import inf
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from clustercount.exact.bdd.build import WORK_PER_NODE, head_start, one_diagram
 from clustercount.exact.bdd.colouring import is_uncolourable
+from clustercount.exact.bdd.cover import CubeCover
+from clustercount.exact.bdd.cubes import Cube, by_cubes
 from clustercount.exact.bdd.eliminate import eliminate_hidden
 from clustercount.exact.bdd.formula import Box, Formula
 from clustercount.exact.bdd.manager import bits_in
 from clustercount.exact.bdd.nodes import Diagram
 from clustercount.exact.bdd.oracle import Oracle
-from clustercount.exact.bdd.patches import Patch, by_patches
-from clustercount.exact.bdd.quilt import Quilt
-from clustercount.exact.bdd.race import Route, finish, race
+from clustercount.exact.bdd.portfolio import Route, finish, portfolio
 from clustercount.exact.bdd.simplify import fix_pure, propagate, split
 from clustercount.exact.bdd.translate import translate
 from clustercount.problem import Problem
+from clustercount.results.events import Activity, Emit, Figure
 
-Report = Callable[[str, Any], None]
 Digest = TypeVar("Digest")
 
 FEW_BITS = 12  # a part this small is compiled sooner than a SAT solver is set up
@@ -66,11 +66,11 @@ def decompose(formula: Formula, backbone: bool = True) -> Parts | None:
 def compile_part(
     part: Formula,
     memory: int | None,
-    take: Callable[[Patch], bool],
+    take: Callable[[Cube], bool],
     most_dimension: float,
     pure: bool = True,
 ) -> Route[Diagram | None]:
-    """The part's diagram, or None if handing all its patches to `take` was quicker."""
+    """The part's diagram, or None if handing all its cubes to `take` was quicker."""
 
     def undivided() -> Route[list[Diagram]]:
         diagram = yield from one_diagram(part, memory)
@@ -78,40 +78,40 @@ def compile_part(
         return [diagram]
 
     def divided() -> Route[list[Diagram] | None]:
-        return [] if (yield from by_patches(part, take, most_dimension, pure)) else None
+        return [] if (yield from by_cubes(part, take, most_dimension, pure)) else None
 
     routes = [undivided()] if part.hidden else [undivided(), divided()]
-    found = yield from race(routes, HEAD_START + head_start(part))
+    found = yield from portfolio(routes, HEAD_START + head_start(part))
     return found[0] if found else None
 
 
-def survey(
-    part: Formula, memory: int | None, wanted: Collection[str], census: bool = False
-) -> Route[Diagram | Quilt]:
+def compile_for(
+    part: Formula, memory: int | None, wanted: Collection[Figure], census: bool = False
+) -> Route[Diagram | CubeCover]:
     """The part in a form that gives the wanted figures."""
-    quilt = Quilt(part.box, wanted, census)
-    return (yield from compile_part(part, memory, quilt.take, quilt.most_dimension)) or quilt
+    cover = CubeCover(part.box, wanted, census)
+    return (yield from compile_part(part, memory, cover.take, cover.most_dimension)) or cover
 
 
 def digested(
-    part: Formula, memory: int | None, digest: Callable[[Patch], Digest], starred: bool = False
+    part: Formula, memory: int | None, digest: Callable[[Cube], Digest], starred: bool = False
 ) -> list[Digest]:
-    """What `digest` makes of each patch of a part. A single diagram counts as one."""
+    """What `digest` makes of each cube of a part. A single diagram counts as one."""
     digests = []
 
-    def take(patch: Patch) -> bool:
-        digests.append(digest(patch))
+    def take(cube: Cube) -> bool:
+        digests.append(digest(cube))
         return True
 
     diagram = finish(compile_part(part, memory, take, inf if starred else 0, pure=False))
     if diagram is None:
         return digests
-    return [digest(Patch({}, diagram))] if diagram.root else []
+    return [digest(Cube({}, diagram))] if diagram.root else []
 
 
-def announced(report: Report, parts: Sequence[Formula]) -> Iterator[Formula]:
+def announced(emit: Emit, parts: Sequence[Formula]) -> Iterator[Formula]:
     """The parts, with a word of progress before each that may take time."""
     for place, part in enumerate(parts, 1):
         if len(part.box) > FEW_BITS:
-            report("progress", f"compiling part {place} of {len(parts)}, {len(part.box)} variables")
+            emit(Activity(f"compiling part {place} of {len(parts)}, {len(part.box)} variables"))
         yield part

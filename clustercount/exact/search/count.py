@@ -20,6 +20,7 @@ from clustercount.exact.search.techniques import (
     Z,
 )
 from clustercount.problem import Problem
+from clustercount.results.events import Activity, AtLeast, Counted, Emit, Figure, Rigid
 
 Report = Callable[[str, Any], None]
 
@@ -27,7 +28,7 @@ DEFAULT_MEMORY = 4 << 30
 
 
 def count(
-    report: Report,
+    emit: Emit,
     problem: Problem,
     wanted: Collection[str],
     *,
@@ -37,6 +38,15 @@ def count(
     theorems: bool = True,
 ) -> None:
     """Report each wanted figure ("clusters", "z_minus_one", "solutions") once it is finished."""
+
+    def report(name: str, value: Any) -> None:
+        if name == "progress":
+            emit(Activity(value))
+        elif name == "rigid":
+            emit(Rigid() if value else Activity(""))
+        else:
+            emit(AtLeast(value) if name == "clusters_at_least" else Counted(Figure(name), value))
+
     techniques = Techniques(off=frozenset() if theorems else frozenset({THEOREMS.name}))
     count_with(Settings(techniques, memory or DEFAULT_MEMORY, cores, seed), report, problem, wanted)
 

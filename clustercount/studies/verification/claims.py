@@ -2,14 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from clustercount.api.count import run_engine, without_theorems
+from clustercount.api.count import without_theorems
 from clustercount.errors import InputError
+from clustercount.exact.plan import Attempt, Engine, figure_of
 from clustercount.problem import Problem
-from clustercount.runs import Report
+from clustercount.results.events import Activity, Emit, Event, Figure
 from clustercount.studies.families import Drawn
 from clustercount.studies.usercode import UserFunction
 from clustercount.studies.verification import cases
@@ -19,14 +19,18 @@ from clustercount.studies.verification.shrink import shrink, size
 Case = Drawn | tuple[int, cases.Formula]
 
 
+@dataclass(frozen=True)
+class Shrunk(Event):
+    problem: Problem
+
+
 def sides(problem: Problem) -> dict[str, int]:
     """The clusters by one engine and Z(-1) by the other, neither leaning on a theorem."""
-    figures: dict[str, int] = {}
-    for engine, name in (("bdd", "clusters"), ("search", "z_minus_one")):
-        reported: dict[str, Any] = {}
-        run_engine(reported.__setitem__, engine, problem, wanted=(name,), theorems=False)
-        figures[name] = reported[name]
-    return figures
+    engines = {Figure.CLUSTERS: Engine.BDD, Figure.Z_MINUS_ONE: Engine.SEARCH}
+    return {
+        figure.value: figure_of(problem, figure, Attempt(engine, theorems=False))
+        for figure, engine in engines.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -62,23 +66,21 @@ class Claim:
         return "holds" if figures["clusters"] else "vacuous"
 
 
-def list_job(report: Report, claim: Claim, n: int) -> list[cases.Formula]:
-    report("progress", "listing the cases")
+def list_job(emit: Emit, claim: Claim, n: int) -> list[cases.Formula]:
+    emit(Activity("listing the cases"))
     found = cases.graphs(n) if claim.name == "3col" else cases.solution_sets(n, int(claim.name[0]))
-    report("progress", "")
+    emit(Activity(""))
     return found
 
 
-def judge_job(
-    report: Report, claim: Claim, batch: list[Case]
-) -> tuple[Counter[str], Problem | None]:
+def judge_job(emit: Emit, claim: Claim, batch: list[Case]) -> tuple[Counter[str], Problem | None]:
     """How many cases got each verdict, and the smallest that fails."""
     judged = [(claim.judge(problem), problem) for problem in map(claim.problem, batch)]
     failing = (problem for verdict, problem in judged if verdict == "fails")
     return Counter(verdict for verdict, _ in judged), min(failing, key=size, default=None)
 
 
-def shrink_job(report: Report, claim: Claim, problem: Problem) -> None:
+def shrink_job(emit: Emit, claim: Claim, problem: Problem) -> None:
     def refutes(candidate: Problem) -> bool:
         try:
             return claim.judge(candidate) == "fails"
@@ -87,10 +89,10 @@ def shrink_job(report: Report, claim: Claim, problem: Problem) -> None:
                 raise
             return False
 
-    report("progress", "shrinking a counterexample")
+    emit(Activity("shrinking a counterexample"))
     for smaller in shrink(problem, refutes):
-        report("smallest", smaller)
+        emit(Shrunk(smaller))
 
 
-def sides_job(report: Report, problem: Problem) -> dict[str, int]:
+def sides_job(emit: Emit, problem: Problem) -> dict[str, int]:
     return sides(problem)

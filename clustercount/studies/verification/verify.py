@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
-from clustercount.api.digits import optional_digits
-from clustercount.api.figures import ENGINES
 from clustercount.api.generate import to_dimacs
-from clustercount.api.load import finished
 from clustercount.api.output import PathName, check_output, writing
 from clustercount.errors import InputError, Interrupted, WorkerError
+from clustercount.exact.plan import Engine
 from clustercount.problem import Problem
-from clustercount.runs import Budget, Job, Limits, run
+from clustercount.results.digits import optional_digits
+from clustercount.results.events import Done, Planned, Remark, last
+from clustercount.runs import Budget, Job, Limits, finished, run
 from clustercount.runs.machine import safe_memory, usable_cores
 from clustercount.runs.many import run_each
 from clustercount.runs.pool import reserving
@@ -99,9 +99,9 @@ def save(problem: Problem, output: PathName) -> str:
 
 
 def judge(claim: Claim, limits: Limits, batch: list[Case]) -> tuple[Counter[str], list[Problem]]:
-    get_ready(claims.__name__, *(f"clustercount.exact.{name}.count" for name in ENGINES))
+    get_ready(claims.__name__, *(f"clustercount.exact.{name}.count" for name in Engine))
     try:
-        outcome = run(Job(f"{claims.__name__}:judge_job", {"claim": claim, "batch": batch}), limits)
+        outcome = run(Job.of(claims.judge_job, claim, batch), limits)
     except Interrupted:
         raise KeyboardInterrupt from None
     except WorkerError as error:
@@ -109,7 +109,7 @@ def judge(claim: Claim, limits: Limits, batch: list[Case]) -> tuple[Counter[str]
             where = f"n = {case.n}, density {case.density}, seed {case.seed}"
             raise InputError(f"{claim.name} failed at {where}: {error}") from error
         raise
-    if outcome.status == "ok":
+    if outcome.value is not None:
         verdicts, smallest = outcome.value
         return verdicts, [smallest] if smallest else []
     if len(batch) == 1:
@@ -122,8 +122,9 @@ def smallest_of(claim: Claim, found: list[Problem], memory: int) -> Problem:
     budget = Budget(Limits(SHRINK_SECONDS, memory))
     shrunk: list[Problem] = []
     for problem in found:
-        job = Job(f"{claims.__name__}:shrink_job", {"claim": claim, "problem": problem})
-        shrunk.append(run(job, budget.left()).figures.get("smallest", problem))
+        job = Job.of(claims.shrink_job, claim, problem)
+        smallest = last(claims.Shrunk, run(job, budget.left()).events)
+        shrunk.append(smallest.problem if smallest else problem)
     return min(shrunk, key=size)
 
 
@@ -132,8 +133,8 @@ def exhaustive_cases(claim: Claim, n: int) -> list[Case]:
         raise InputError("--exhaustive goes with 2sat, 3col and 3sat; give --family and --random")
     if not 1 <= n <= (most := BUILT_IN[claim.name][0]):
         raise InputError(f"--exhaustive takes 1 to {most} for {claim.name}, not {n}")
-    job = Job(f"{claims.__name__}:list_job", {"claim": claim, "n": n})
-    return [(n, rows) for rows in finished(job, Limits()).value]
+    job = Job.of(claims.list_job, claim, n)
+    return [(n, rows) for rows in finished(job, Limits())]
 
 
 def verify(
@@ -197,13 +198,13 @@ def verify(
             index, point = divmod(number, len(points))
             yield [drawn_from.draw(*points[point], index, seed)]
 
-    announce("total", len(listed) + draws)
+    announce(Planned(len(listed) + draws))
     result = survey(stated, batches(), budget, jobs)
     if result.smallest and output is not None:
         try:
             result = replace(result, file=save(result.smallest, output))
         except InputError as error:  # the verdict stands, and holds the counterexample
-            announce("remark", str(error))
+            announce(Remark(str(error)))
     return result
 
 
@@ -220,7 +221,7 @@ def survey(claim: Claim, batches: Iterator[list[Case]], budget: Budget, jobs: in
         tally.update(judged[0])
         found.extend((size(problem), task[0], problem) for problem in judged[1])
         found[:] = sorted(found, key=lambda each: each[:2])[:MOST_SHRUNK]
-        announce("done", len(task[1]))
+        announce(Done(len(task[1])))
 
     def result(smallest: Problem | None, **figures: Any) -> Verification:
         checked = tally["holds"] + tally["vacuous"] + tally["fails"]
@@ -234,7 +235,7 @@ def survey(claim: Claim, batches: Iterator[list[Case]], budget: Budget, jobs: in
         smallest = smallest_of(claim, [problem for _, _, problem in found], budget.limits.memory)
         if claim.function:
             return result(smallest)
-        job = Job(f"{claims.__name__}:sides_job", {"problem": smallest})
-        return result(smallest, **finished(job, Limits()).value)
+        job = Job.of(claims.sides_job, smallest)
+        return result(smallest, **finished(job, Limits()))
     except KeyboardInterrupt:
         raise Interrupted(result(found[0][2] if found else None)) from None

@@ -5,23 +5,26 @@ import networkx as nx
 import pytest
 
 import clustercount as cc
-from clustercount.exact.bdd import manager, patches
+from clustercount.exact.bdd import cubes, manager
 from clustercount.exact.bdd.colouring import is_uncolourable
-from clustercount.exact.bdd.count import FIGURES, count
+from clustercount.exact.bdd.count import count
 from clustercount.problem import Problem, generators
+from clustercount.results.events import Figure, Rigid, figures_in
 from tests import brute
 from tests.bdd_routes import FAMILIES, ROUTES, force
 from tests.closed_forms import CASES, PROJECTED, not_all_equal
 
+FIGURES = tuple(Figure)
 
-def reported(problem, wanted=FIGURES, **options):
-    found = {}
-    count(found.__setitem__, problem.plain(), wanted, **options)
-    return found
+
+def emitted(problem, wanted=FIGURES, **options):
+    events = []
+    count(events.append, problem.plain(), list(map(Figure, wanted)), **options)
+    return events
 
 
 def figures(problem, wanted=FIGURES, **options):
-    return {k: v for k, v in reported(problem, wanted, **options).items() if k in FIGURES}
+    return figures_in(emitted(problem, wanted, **options))
 
 
 @cache
@@ -41,9 +44,9 @@ def test_thousands_of_formulas_equal_brute_force():
 def test_every_route_equals_brute_force(family, route, monkeypatch):
     force(route, monkeypatch)
     for seed in range(40 if family in ("colouring", "holes") else 100):
-        found, expected = reported(FAMILIES[family](seed)), truth(family, seed)
-        assert expected.items() <= found.items(), seed
-        assert found.get("rigid", False) == (expected["clusters"] == expected["solutions"] > 0)
+        events, expected = emitted(FAMILIES[family](seed)), truth(family, seed)
+        assert expected.items() <= figures_in(events).items(), seed
+        assert (Rigid() in events) == (expected["clusters"] == expected["solutions"] > 0)
         if route == "default":
             assert figures(FAMILIES[family](seed), ["clusters"])["clusters"] == expected["clusters"]
 
@@ -57,8 +60,8 @@ def test_closed_forms(name):
 def test_routes_agree_beyond_brute_force(monkeypatch):
     problems = [generators.ksat(24, 75, seed=seed) for seed in range(8)]
     expected = [figures(problem) for problem in problems]
-    force("patches", monkeypatch)
-    monkeypatch.setattr(patches, "PATCH_NODES", 40)
+    force("cubes", monkeypatch)
+    monkeypatch.setattr(cubes, "CUBE_NODES", 40)
     assert [figures(problem) for problem in problems] == expected
     assert sum(each["clusters"] for each in expected) > 30
 

@@ -1,0 +1,1 @@
+"""Paths between solutions, and proofs that there are none."""

@@ -1,0 +1,1 @@
+"""What the diagrams say beyond a count: sizes, frozen variables, marginals, one flat BDD."""

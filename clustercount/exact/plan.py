@@ -1,0 +1,158 @@
+"""Which engine does what, and when. No other module chooses between the engines.
+
+The search finishes more, and sooner, on nearly every kind of input, so it gets the cores first.
+The BDD engine can win on tables and wide constraints, which it takes without an encoding.
+
+The calling process makes the plan and a worker carries it out, so an engine is imported only where
+it is run.
+"""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import TYPE_CHECKING, TypeVar
+
+from clustercount.errors import InputError
+from clustercount.results.events import Emit, Event, Figure, figures_in
+
+if TYPE_CHECKING:
+    from clustercount.exact.compiled import Compiler
+    from clustercount.problem import Problem
+
+Answer = TypeVar("Answer")
+
+CORES_TO_SPARE_ONE = 4
+BDD_DELAY = 1.0  # seconds; an easy instance should not pay for starting a second worker
+AS_LAST_RESORT = math.inf
+
+
+class Engine(StrEnum):
+    SEARCH = "search"
+    BDD = "bdd"
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What the plan needs to know of a problem."""
+
+    projected: bool
+    has_tables: bool  # or any other constraint that is neither a clause nor an edge
+
+    @classmethod
+    def of(cls, problem: "Problem") -> "Traits":
+        return cls(problem.shown is not None, bool(problem.constraints))
+
+
+@dataclass(frozen=True)
+class Counting:
+    """What the user asks of a count."""
+
+    solutions: bool = False
+    engine: str = "auto"
+    check: bool = False
+    cores: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.engine not in ("auto", *Engine):
+            raise InputError(f"there is no engine {self.engine!r}; choose auto, bdd or search")
+        if self.cores is not None and self.cores < 1:
+            raise InputError("the number of cores must be at least 1")
+
+    @property
+    def wanted(self) -> tuple[Figure, ...]:
+        return tuple(Figure) if self.solutions else (Figure.CLUSTERS, Figure.Z_MINUS_ONE)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One run of one engine. It starts `delay` seconds in, or once all running ones have ended."""
+
+    engine: Engine
+    cores: int = 1
+    delay: float = 0
+    memory: int | None = None
+    seed: int = 0
+    theorems: bool = True  # may it skip work where a theorem gives the answer?
+
+
+def attempts(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
+    """The attempts that race for a count. Under `check`, all of them must finish."""
+    if counting.engine != "auto" and not counting.check:
+        return [Attempt(Engine(counting.engine), cores)]
+    if traits.projected:
+        return [Attempt(Engine.BDD)]
+    if counting.check and cores == 1:
+        return [Attempt(Engine.SEARCH), Attempt(Engine.BDD, delay=AS_LAST_RESORT)]
+    if counting.check:
+        return [Attempt(Engine.SEARCH, cores - 1), Attempt(Engine.BDD)]
+    if cores >= CORES_TO_SPARE_ONE:
+        return [Attempt(Engine.SEARCH, cores - 1), Attempt(Engine.BDD, delay=BDD_DELAY)]
+    if traits.has_tables:
+        return [Attempt(Engine.SEARCH, cores), Attempt(Engine.BDD, delay=AS_LAST_RESORT)]
+    return [Attempt(Engine.SEARCH, cores)]
+
+
+def count_with(
+    emit: Emit, attempt: Attempt, problem: "Problem", wanted: Collection[Figure]
+) -> None:
+    """Carry out an attempt in this process. It emits each wanted figure once that is finished."""
+    if attempt.engine is Engine.BDD:
+        from clustercount.exact.bdd.count import count as count_by_bdd
+
+        count_by_bdd(emit, problem.plain(), wanted, memory=attempt.memory)
+        return
+    from clustercount.exact.search.count import count as count_by_search
+
+    count_by_search(
+        emit,
+        problem.plain(),
+        wanted,
+        memory=attempt.memory,
+        seed=attempt.seed % 2**31,  # it only steers heuristics, in fixed-width integers
+        cores=attempt.cores,
+        theorems=attempt.theorems,
+    )
+
+
+def figure_of(problem: "Problem", figure: Figure, attempt: Attempt | None = None) -> int:
+    """One figure, in this process and under no limit; by default from the plan's first choice."""
+    attempt = attempt or attempts(Traits.of(problem), Counting(), cores=1)[0]
+    events: list[Event] = []
+    count_with(events.append, attempt, problem, [figure])
+    return figures_in(events)[figure]
+
+
+def attempts_to_answer(
+    traits: Traits, counting: Counting, cores: int, only_engine: Engine | None
+) -> list[Attempt]:
+    """The attempts at a question beyond the count, in their order."""
+    return [Attempt(Engine.BDD)]
+
+
+def second_opinion(attempt: Attempt) -> Attempt:
+    return replace(attempt, engine=Engine.BDD if attempt.engine is Engine.SEARCH else Engine.SEARCH)
+
+
+def compile_with(
+    emit: Emit,
+    attempts: Sequence[Attempt],
+    problem: "Problem",
+    question: Callable[["Compiler"], Answer],
+) -> tuple[Attempt, Answer]:
+    """Put a question to an engine in this process. Returns the attempt that answered too."""
+    from clustercount.exact.bdd.compiler import BddCompiler
+
+    [attempt] = attempts
+    compiler = BddCompiler(emit, problem, attempt.memory, attempt.seed)
+    return attempt, within(attempt, problem, lambda: question(compiler))
+
+
+def within(attempt: Attempt, problem: "Problem", work: Callable[[], Answer]) -> Answer:
+    """Do work on an engine's compiled forms, under the conditions that the engine needs."""
+    if attempt.engine is Engine.SEARCH:
+        return work()
+    from clustercount.exact.bdd.guard import with_room
+
+    return with_room(problem, work)

@@ -1,0 +1,1 @@
+"""Each question about clusters, written once against `exact/compiled.py`."""

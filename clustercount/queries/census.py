@@ -1,0 +1,140 @@
+"""The census: the histograms of a problem's clusters, and single clusters in detail."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustercount.exact.compiled import MOMENTS, Compiler, Point, product
+from clustercount.queries.histograms import added, multiplied
+from clustercount.queries.question import Question
+from clustercount.queries.space import Choice, Space
+from clustercount.results.events import Activity, Counted, Event, Figure
+from clustercount.results.histograms import Histogram, descending
+
+MOST_BARS = 10_000
+
+
+@dataclass(frozen=True)
+class Measured(Event):
+    """The fields of `Census` that have these names."""
+
+    sizes: Histogram | None
+    frozen_counts: Histogram | None
+    moments: tuple[int, ...]
+    smallest_size: int | None = None
+    largest_size: int | None = None
+    # Only for the reader: the two engines may cut a problem into different parts.
+    parts: list[Histogram | None] | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Details:
+    """What takes longer to find out about a cluster than its shape."""
+
+    z_minus_one: int
+    core: bytes | None  # a bit for each variable; None unless the problem is a plain CNF
+
+
+@dataclass(frozen=True)
+class Described:
+    """One cluster, in a few bits for each variable. Its least solution identifies it."""
+
+    size: int
+    least_bytes: bytes
+    frozen_bits: bytes
+    details: Details | None
+
+    @classmethod
+    def of(
+        cls, size: int, least: Point, frozen: NDArray[np.bool_], details: Details | None
+    ) -> Self:
+        narrowest = least.astype(np.min_scalar_type(least.max(initial=0)))
+        return cls(size, narrowest.tobytes(), np.packbits(frozen).tobytes(), details)
+
+    def least(self, variables: int) -> Point:
+        width = len(self.least_bytes) // variables if variables else 1
+        return np.frombuffer(self.least_bytes, f"u{width}").astype(np.int32)
+
+
+def marked(bits: bytes) -> list[int]:
+    """The variables whose bits are set."""
+    variables: list[int] = np.flatnonzero(np.unpackbits(np.frombuffer(bits, np.uint8))).tolist()
+    return variables
+
+
+@dataclass(frozen=True)
+class Findings:
+    figures: dict[Figure, int]
+    measured: Measured
+    largest: list[Described]
+
+
+@dataclass(frozen=True)
+class TakeCensus(Question[Findings]):
+    limit: int
+
+    def answer(self, compiler: Compiler) -> Findings:
+        return self.of(compiler, space_of(compiler, with_z=True))
+
+    def of(self, compiler: Compiler, space: Space | None) -> Findings:
+        figures = dict.fromkeys(Figure, 0) if space is None else _figures(space)
+        for figure, value in figures.items():
+            compiler.emit(Counted(figure, value))
+        compiler.emit(Activity("measuring the clusters"))
+        measured = Measured({}, {}, (0,) * MOMENTS) if space is None else _measure(space)
+        compiler.emit(measured)
+        if space is None:
+            return Findings(figures, measured, [])
+        largest = [space.ranked(rank) for rank in range(min(self.limit, space.clusters))]
+        return Findings(figures, measured, describe(space, largest, detailed=True))
+
+
+def space_of(compiler: Compiler, with_z: bool) -> Space | None:
+    shapes = compiler.shapes(with_z)
+    return None if shapes is None else Space(compiler.problem, shapes)
+
+
+def describe(space: Space, choices: Sequence[Choice], detailed: bool) -> list[Described]:
+    described = []
+    z_values = space.z_of(choices) if detailed and choices else []
+    for place, choice in enumerate(choices):
+        size, least, frozen = space.shape(choice)
+        details = None
+        if detailed:
+            whitener = space.whitener
+            core = np.packbits(whitener.core(least, frozen)).tobytes() if whitener else None
+            details = Details(z_values[place], core)
+        described.append(Described.of(size, least, frozen, details))
+    return described
+
+
+def _figures(space: Space) -> dict[Figure, int]:
+    return {
+        Figure.SOLUTIONS: space.free * product(part.solutions for part in space.parts),
+        Figure.Z_MINUS_ONE: product(part.z_minus_one for part in space.parts),
+        Figure.CLUSTERS: space.clusters,
+    }
+
+
+def _measure(space: Space) -> Measured:
+    parts = space.parts
+    fixed = sum(mask.bit_count() == 1 for mask in space.loose.values())
+    frozen_counts = added([Counter([fixed]), *(part.frozen_counts() for part in parts)], MOST_BARS)
+    each = [part.sizes(MOST_BARS) for part in parts]
+    if space.free > 1 or not parts:
+        each.append(Counter([space.free]))
+    listed = [sizes for sizes in each if sizes is not None and len(sizes) <= MOST_BARS]
+    sizes = multiplied(listed, MOST_BARS) if len(listed) == len(each) else None
+    moments = [part.moments() for part in parts]
+    return Measured(
+        descending(sizes),
+        descending(frozen_counts),
+        tuple(space.free**k * product(own[k] for own in moments) for k in range(MOMENTS)),
+        min(sizes) if sizes else space.free * product(part.smallest_size() for part in parts),
+        max(sizes) if sizes else space.shape(space.ranked(0)).size,
+        None if sizes else list(map(descending, each)),
+    )

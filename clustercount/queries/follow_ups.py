@@ -1,0 +1,38 @@
+"""What can be asked of a finished census. A cluster is named by its rank or by a solution."""
+
+import random
+
+from clustercount.exact.compiled import Compiler, Point, Points, Shapes
+from clustercount.queries.census import Described, Details, describe
+from clustercount.queries.marginals import Shares, cluster_tallies, shares_of
+from clustercount.queries.question import is_solution
+from clustercount.queries.space import Space
+
+
+def at_ranks(compiler: Compiler, space: Space, ranks: range) -> list[Described]:
+    return describe(space, [space.ranked(rank) for rank in ranks], detailed=False)
+
+
+def around(compiler: Compiler, space: Space, point: Point) -> Described | None:
+    """None if the point is no solution."""
+    if not is_solution(compiler, point):
+        return None
+    return describe(space, [space.locate(point)], detailed=False)[0]
+
+
+def details(compiler: Compiler, space: Space, member: Point) -> Details:
+    [described] = describe(space, [space.locate(member)], detailed=True)
+    assert described.details
+    return described.details
+
+
+def listed(compiler: Compiler, space: Space, member: Point, indexes: range) -> Points:
+    return space.solutions_at(space.locate(member), indexes)
+
+
+def sampled(compiler: Compiler, space: Space, member: Point, samples: int, seed: int) -> Points:
+    return space.sample(space.locate(member), samples, random.Random(seed))
+
+
+def marginals(compiler: Compiler, space: Space) -> Shares:
+    return shares_of(cluster_tallies(Shapes(space.loose, space.parts)))

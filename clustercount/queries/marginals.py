@@ -1,0 +1,75 @@
+"""The exact marginals: over solutions, over clusters, by Z(-1), and over covers."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from clustercount.exact.compiled import Compiler, Shapes, Weighed, completed, product
+from clustercount.queries.covers import cover_formula, holds
+from clustercount.queries.question import Question
+
+ZERO, ONE, STAR = 1, 2, 3  # the sets of values of a Boolean
+
+
+class Shares(NamedTuple):
+    """`total` is the number of solutions, clusters or covers, or Z(-1). If it is 0, `of` is None.
+
+    `of[variable][values]` is a probability. A set of values is a bit mask, and none has share 0.
+    """
+
+    total: int
+    of: dict[int, dict[int, Fraction]] | None = None
+    satisfiable: bool = True
+
+
+@dataclass(frozen=True)
+class FindMarginals(Question[Shares]):
+    method: str
+
+    def answer(self, compiler: Compiler) -> Shares:
+        if self.method == "solutions":
+            return shares_of(compiler.solution_tallies())
+        if self.method == "z":
+            return shares_of(compiler.z_tallies())
+        if self.method == "covers":
+            return _over_covers(compiler)
+        shapes = compiler.shapes(with_z=False)
+        return shares_of(None if shapes is None else cluster_tallies(shapes))
+
+
+def cluster_tallies(shapes: Shapes) -> list[Weighed]:
+    parts = [Weighed(part.clusters, part.tallies()) for part in shapes.parts]
+    return [*parts, Weighed(1, completed({}, shapes.loose, 1))]
+
+
+def shares_of(parts: list[Weighed] | None) -> Shares:
+    if parts is None:
+        return Shares(0, satisfiable=False)
+    if not (whole := product(total for total, _ in parts)):
+        return Shares(0)
+    shares = {
+        variable: {values: Fraction(weight, total) for values, weight in own.items() if weight}
+        for total, tallies in parts
+        for variable, own in tallies.items()
+    }
+    return Shares(whole, dict(sorted(shares.items())))
+
+
+def _over_covers(compiler: Compiler) -> Shares:
+    parts = compiler.on(cover_formula(compiler.problem)).solution_tallies()
+    if parts is None:
+        return Shares(0, satisfiable=False)
+    homes = {boolean + 1: part for part in parts for boolean in part.tallies}
+
+    def share(literal: int) -> Fraction:
+        total, tallies = homes[holds(literal)]
+        own: Counter[int] = tallies[holds(literal) - 1]
+        return Fraction(own[ONE], total)
+
+    shares = {}
+    for variable in range(compiler.problem.variables):
+        own = {ZERO: share(-variable - 1), ONE: share(variable + 1)}
+        own[STAR] = 1 - own[ZERO] - own[ONE]
+        shares[variable] = {values: each for values, each in own.items() if each}
+    return Shares(product(part.total for part in parts), shares)

@@ -1,0 +1,28 @@
+"""What every question has: an answer from one engine, and a way for the other to confirm it."""
+
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+from clustercount.exact.compiled import Compiler, Point
+from clustercount.exact.plan import Engine
+from clustercount.problem import Problem
+
+Answer = TypeVar("Answer")
+
+
+class Question(ABC, Generic[Answer]):
+    only_engine: Engine | None = None  # where the other engine has no such answer
+
+    @abstractmethod
+    def answer(self, compiler: Compiler) -> Answer: ...
+
+    def confirms(self, compiler: Compiler, answer: Answer) -> bool:
+        """Does this engine bear out the other's answer? By default, there is only one right one."""
+        return self.answer(compiler) == answer
+
+
+def is_solution(compiler: Compiler, point: Point) -> bool:
+    problem: Problem = compiler.problem
+    if problem.shown is None:
+        return problem.violation(point.tolist()) is None
+    return compiler.extends(point)

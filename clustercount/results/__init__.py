@@ -1,0 +1,1 @@
+"""Results and events: frozen dataclasses, each with one JSON form, and quick to import."""

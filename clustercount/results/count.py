@@ -1,0 +1,55 @@
+"""The result of a count."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from clustercount.results.digits import digits, optional_digits
+from clustercount.results.events import Figure
+
+
+@dataclass(frozen=True, repr=False)
+class Count:
+    """The figures of one instance. One that is unknown, or was not asked for, is None."""
+
+    file: str | None = None
+    # "ok", "timeout", "memory", "mismatch", "error" or "interrupted"
+    status: str = "ok"
+    variables: int | None = None
+    constraints: int | None = None
+    projected: bool | None = None
+    clusters: int | None = None
+    z_minus_one: int | None = None
+    solutions: int | None = None
+    engine: str | None = None
+    seconds: float = 0
+    checked: bool = False  # both engines finished, and agree
+    clusters_at_least: int | None = None  # what was proved, where `clusters` is unknown
+    rigid: bool = False  # it was proved that no variable can flip
+    # For each figure that the engines disagree on: (engine, its value) pairs.
+    disputed: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        values = ((each.name, getattr(self, each.name)) for each in fields(self))
+        shown = (f"{name}={digits(v) if type(v) is int else repr(v)}" for name, v in values)
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def as_json(self) -> dict[str, Any]:
+        line: dict[str, Any] = {
+            "file": self.file,
+            "status": self.status,
+            "variables": self.variables,
+            "constraints": self.constraints,
+            "projected": self.projected,
+            **{figure.value: optional_digits(getattr(self, figure)) for figure in Figure},
+            "clusters_at_least": optional_digits(self.clusters_at_least),
+            "checked": self.checked,
+            "engine": self.engine,
+            "seconds": round(self.seconds, 4),
+        }
+        if self.disputed:
+            line["disputed"] = {
+                name: [[engine, digits(value)] for engine, value in claims]
+                for name, claims in self.disputed.items()
+            }
+        return line

@@ -1,0 +1,35 @@
+import math
+
+import pytest
+
+import clustercount as cc
+from clustercount.exact import plan
+from clustercount.exact.plan import Counting, Traits, attempts
+from clustercount.results.events import Activity
+from clustercount.runs import watching
+from tests.closed_forms import CASES, PROJECTED
+
+
+@pytest.mark.parametrize("cores", [1, 2, 4, 16])
+def test_auto_never_uses_more_cores_than_it_has(cores):
+    for name in ("trap-gate", "queens-6", "petersen"):
+        chosen = attempts(Traits.of(CASES[name][0]), Counting(), cores)
+        assert sum(each.cores for each in chosen if each.delay < math.inf) == cores
+
+
+def test_only_the_bdd_engine_gets_a_projected_problem():
+    traits = Traits.of(PROJECTED["gate-inputs"][0])
+    assert [each.engine for each in attempts(traits, Counting(), 8)] == ["bdd"]
+
+
+def test_the_bdd_engine_joins_the_race_on_a_hard_instance(monkeypatch):
+    monkeypatch.setattr(plan, "BDD_DELAY", 0.05)
+    hard, heard = cc.generate("ksat", 400, 1400), set()
+
+    def watcher(event):
+        heard.add(event)
+        if {Activity("searching"), Activity("finding the backbone")} <= heard:
+            raise KeyboardInterrupt
+
+    with watching(watcher), pytest.raises(cc.Interrupted):
+        cc.count(hard, cores=4, timeout=30)
