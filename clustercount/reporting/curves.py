@@ -60,6 +60,7 @@ def curves_panel(
             means = points.values()
             bars = [[m.mean - m.low for m in means], [m.high - m.mean for m in means]]
             look = style(position) | {"capsize": 1.5, "elinewidth": 0.7, "capthick": 0.7}
+            look |= {"fillstyle": "none", "markersize": 4}  # so that one curve cannot hide another
             heights = [each.mean for each in means]
             axes.errorbar(list(points), heights, bars, label=f" {shortened(label, 44)}", **look)
         densities = sorted({density for points in curves.values() for density in points})
@@ -95,7 +96,7 @@ def _binned(sizes: Mapping[int, int], doublings: int) -> Counter[int]:
     return bins
 
 
-def sizes_panel(name: str, title: str, records: Sequence[Record]) -> Panel:
+def sizes_panel(records: Sequence[Record]) -> Panel:
     """Complexity against entropy, for records of one n of which some have a census."""
     n = records[0].origin["n"]
     groups = grouped(records, lambda record: record.origin["density"])
@@ -142,4 +143,4 @@ def sizes_panel(name: str, title: str, records: Sequence[Record]) -> Panel:
         f"From one bin to the next, the size grows by a factor of 2^{doublings}."
     )
     remark = lacking_remark(sum(map(len, histograms.values())), sum(lacking.values()))
-    return Panel(name, title, caption, draw, data, f"n = {n}: {remark}")
+    return Panel("sizes", "Cluster sizes", caption, draw, data, f"n = {n}: {remark}")

@@ -108,9 +108,13 @@ def marginal_error(method: str, record: Record) -> float | None:
         return cell.marginal_error
     if record.clusters == 0 or not record.run.get("options", {}).get("marginals"):
         return None
-    if record.clusters is None or (cell and record.lacks_marginal_error(method)):
+    if record.clusters is None:
         return LACKING
-    return None
+    if cell is None:
+        return None
+    # Our own methods all give marginals when they succeed. A user's need not.
+    is_expected = method in TITLES or not cell.answered or record.lacks_marginal_error(method)
+    return LACKING if is_expected else None
 
 
 def largest_share(record: Record) -> float | None:

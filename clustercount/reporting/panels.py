@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from clustercount.reporting import measures, scatters
@@ -36,7 +37,7 @@ BY_SIZE: list[tuple[str, str, Measure, str, str]] = [
         "no-frozen-variable",
         "A cluster with no frozen variable",
         measures.has_cluster_without_frozen,
-        "share with such a cluster",
+        "share with a cluster that\nfreezes no variable",
         "The satisfiable instances with a cluster in which every variable takes several values. "
         f"This is not freezing by whitening. {SHARES}",
     ),
@@ -71,19 +72,17 @@ def labelled_methods(records: Sequence[Record]) -> dict[str, str]:
     return labels
 
 
-def _ensemble_panels(ensemble: str, records: Sequence[Record]) -> Iterator[Panel]:
+def _sweep_panels(records: Sequence[Record], labels: Mapping[str, str]) -> Iterator[Panel]:
     density = DENSITIES.get(records[0].origin["family"], "density")
 
     def panel(name: str, title: str, curves: Mapping[str, Curve], axis: str, caption: str) -> Panel:
-        names = f"{slug(ensemble)}-{name}", f"{title} ({ensemble})"
-        return curves_panel(*names, caption, curves, (density, axis))
+        return curves_panel(name, title, caption, curves, (density, axis))
 
     for name, title, measure, axis, caption in BY_SIZE:
         curves = by_size(records, measure)
         if any(map(has_points, curves.values())):
             yield panel(name, title, curves, axis, caption)
 
-    labels = labelled_methods(records)
     exact = {text: curve(records, partial(measures.exactness, m)) for m, text in labels.items()}
     if any(map(has_points, exact.values())):
         caption = f"Of the satisfiable instances, all sizes together. {SHARES}"
@@ -105,17 +104,15 @@ def _ensemble_panels(ensemble: str, records: Sequence[Record]) -> Iterator[Panel
         yield panel("predicted", "Predicted complexity", curves, "ln(clusters) / n", caption)
 
     if with_sizes := [each.origin["n"] for each in records if each.census and each.census.sizes]:
-        names = f"{slug(ensemble)}-sizes", f"Cluster sizes ({ensemble})"
-        yield sizes_panel(*names, sizes[max(with_sizes)])
+        yield sizes_panel(sizes[max(with_sizes)])
 
 
-def panels(records: Sequence[Record]) -> Iterator[Panel]:
+def _ensemble_panels(records: Sequence[Record]) -> Iterator[Panel]:
     labels = labelled_methods(records)
     for method, label in labels.items():
         yield scatters.against_truth(f"truth-{slug(method)}", label, records, method)
-    drawn = (record for record in records if "family" in record.origin)
-    for ensemble, group in sorted(grouped(drawn, measures.ensemble).items()):
-        yield from _ensemble_panels(ensemble, group)
+    if "family" in records[0].origin:
+        yield from _sweep_panels(records, labels)
     scored = [
         (method, cell)
         for record in records
@@ -130,3 +127,13 @@ def panels(records: Sequence[Record]) -> Iterator[Panel]:
             yield scatters.marginals_against_truth(name, label, records, method)
     if shown := {method: label for method, label in labels.items() if method in with_errors}:
         yield scatters.marginal_errors(records, shown)
+
+
+def panels(records: Sequence[Record]) -> Iterator[Panel]:
+    for ensemble, group in sorted(grouped(records, measures.ensemble).items()):
+        for panel in _ensemble_panels(group):
+            if "family" not in group[0].origin:
+                yield panel
+                continue
+            name, title = f"{slug(ensemble)}-{panel.name}", f"{panel.title} ({ensemble})"
+            yield replace(panel, name=name, title=title)

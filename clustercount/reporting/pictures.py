@@ -75,7 +75,7 @@ def decades(low: float, high: float) -> dict[float, str]:
     from matplotlib.ticker import MaxNLocator
 
     def label(lead: int, power: int) -> str:
-        if low >= -3 and high < 4:
+        if (low >= -3 and high < 4) or power in (0, 1):
             return f"{lead * 10.0**power:g}"
         front = f"{lead}\N{MULTIPLICATION SIGN}" * (lead > 1)
         return f"{front}10{str(power).translate(SUPERSCRIPTS)}"

@@ -1,6 +1,8 @@
 """A report on one or more results files."""
 
+import gc
 import os
+from contextlib import contextmanager
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -78,6 +80,19 @@ def _write(path: PathName, content: str | bytes, inputs: Sequence[PathName]) -> 
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Records hold no cycles, and walking them over and over takes half the time of a report."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def report(
     results: PathName | Iterable[PathName | Record], output: PathName, *, per_instance: bool = False
 ) -> None:

@@ -1,7 +1,7 @@
 """Figures that set a method's answers against the truth, a point for each."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -69,23 +69,17 @@ def against_truth(name: str, label: str, records: Sequence[Record], method: str)
     lacking = sum(record.clusters is None for record in records)
 
     def draw(axes: Any) -> None:
-        groups: dict[tuple[str, int], Counter[tuple[float | str, float | str]]] = {}
+        groups: dict[int, Counter[tuple[float | str, float | str]]] = defaultdict(Counter)
         for record, cell in known:
             truth = math.log10(record.clusters) if record.clusters else "0"
-            group = measures.ensemble(record), record.origin.get("n", 0)
-            if group not in groups:
-                groups[group] = Counter()
-            groups[group][truth, _answer(cell)] += 1
+            groups[record.origin.get("n", 0)][truth, _answer(cell)] += 1
         across = LogAxis(x for group in groups.values() for x, _ in group)
         up = LogAxis(y for group in groups.values() for _, y in group)
-        for position, (ensemble, n) in enumerate(sorted(groups)):
+        for position, n in enumerate(sorted(groups)):
             repeats: Counter[Point] = Counter()
-            for (x, y), times in groups[ensemble, n].items():
+            for (x, y), times in groups[n].items():
                 repeats[across.place(x), up.place(y)] += times
-            legend = f" {shortened(ensemble, 32)}" + f", n = {n}" * bool(n)
-            _scatter(
-                axes, repeats, 9, label=legend if n or len(groups) > 1 else "", **style(position)
-            )
+            _scatter(axes, repeats, 10, label=f"n = {n}" if n else "", **style(position))
         axes.plot([0, across.high], [0, across.high], color=GREY, linewidth=0.7, zorder=1)
         across.draw(axes.xaxis, axes.axvspan)
         up.draw(axes.yaxis, axes.axhspan)
@@ -93,9 +87,9 @@ def against_truth(name: str, label: str, records: Sequence[Record], method: str)
         axes.set(xlabel="clusters", ylabel=shortened(label, 34))
 
     def data() -> Iterator[Sequence[Value]]:
-        yield "instance", "ensemble", "n", "clusters", "status", "sign", "log_estimate", "count"
+        yield "instance", "n", "clusters", "status", "sign", "log_estimate", "count"
         for record, cell in tried:
-            instance = record.file, measures.ensemble(record), record.origin.get("n")
+            instance = record.file, record.origin.get("n")
             if cell:
                 answer = cell.status, cell.sign, cell.log_estimate, cell.count
                 yield *instance, record.clusters, *answer

@@ -80,7 +80,6 @@ def quantile(ordered: list[float], level: float) -> str:
 
 
 def instances_table(records: Sequence[Record]) -> Table:
-    with_census = any(record.census for record in records)
     rows = []
     for (name, n, density), group in sorted(grouped(records, measures.point).items()):
         found = [each.clusters for each in group if each.clusters]
@@ -93,15 +92,16 @@ def instances_table(records: Sequence[Record]) -> Table:
         known = sum(each.z_minus_one is not None for each in group if each.clusters)
         where = [str(n), f"{density:g}"] if n else [NOTHING] * 2
         rows.append([name, *where, *map(str, counts), median, share(exact, known)])
-        if with_census:
-            rows[-1].append(str(Mean.of(map(measures.largest_share, group)).lacking))
+        is_asked = any(each.census or each.run.get("options", {}).get("census") for each in group)
+        no_census = Mean.of(map(measures.largest_share, group)).lacking if is_asked else NOTHING
+        rows[-1].append(str(no_census))
     header = ["family", "n", "density", "instances", "satisfiable", "unsatisfiable"]
-    header += ["timeout", "memory", "failed", "median clusters", "Z(-1) exact"]
+    header += ["timeout", "memory", "failed", "median clusters", "Z(-1) exact", "no census"]
     caption = (
         "The median and the share are over the satisfiable instances that finished. Where many "
         "reached a limit, those that finished are a biased sample."
     )
-    return Table("Instances", caption, header + ["no census"] * with_census, rows)
+    return Table("Instances", caption, header, rows)
 
 
 def _method_row(records: Sequence[Record], method: str) -> list[str]:

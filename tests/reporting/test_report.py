@@ -199,7 +199,7 @@ def test_no_legend_covers_the_data_and_equal_methods_are_drawn_once():
     records = cc.sweep("ksat", [8, 10], [3, 4], 2, marginals=True)
     found = list(panels.panels(records))
     assert not [panel.name for panel in found if "bp-1" in panel.name]
-    assert {"truth-sp", "marginals-z", "3-sat-exact"} <= {panel.name for panel in found}
+    assert {"3-sat-truth-sp", "3-sat-marginals-z"} <= {panel.name for panel in found}
     with pictures.drawing(pictures.COLUMN_INCHES, 3) as figure:
         pictures._draw(found[0], figure)
         figure.draw_without_rendering()

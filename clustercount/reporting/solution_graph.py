@@ -1,0 +1,144 @@
+"""The picture of a small solution graph, coloured by cluster."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import networkx as nx
+
+from clustercount.api.asking import Given, problem_from
+from clustercount.api.clusters import clusters
+from clustercount.api.count import count
+from clustercount.api.output import PathName
+from clustercount.errors import InputError
+from clustercount.problem import Problem
+from clustercount.reporting.layout import layout
+from clustercount.reporting.pictures import COLOURS, check_plot, drawing, save
+from clustercount.reporting.text import shortened
+from clustercount.runs import Budget, Limits
+
+MOST_VARIABLES = 100
+MOST_SOLUTIONS = 1000
+MOST_LABELLED = 70  # solutions
+LONGEST_LABEL = 10
+MOST_VERTICES = 30  # of a graph that is drawn beside its colourings
+UNIT_INCHES = 0.62  # the length of an edge, where there is room
+MOST_INCHES = 7.0
+
+Solution = tuple[Hashable, ...]
+
+
+def solution_graph(solutions: Sequence[Solution]) -> Any:
+    """The graph on the solutions' positions that joins those which differ in one variable."""
+    graph = nx.empty_graph(len(solutions))
+    alike = defaultdict(list)
+    for position, solution in enumerate(solutions):
+        for variable in range(len(solution)):
+            alike[solution[:variable], solution[variable + 1 :]].append(position)
+    graph.add_edges_from(pair for group in alike.values() for pair in combinations(group, 2))
+    return graph
+
+
+def _labels(solutions: Sequence[Solution]) -> list[str]:
+    """Each solution's values in a row, or no labels if they would crowd the picture."""
+    separator = "," * any(len(str(value)) > 1 for each in solutions for value in each)
+    labels = [separator.join(map(str, each)) for each in solutions]
+    fits = len(labels) <= MOST_LABELLED and all(len(each) <= LONGEST_LABEL for each in labels)
+    return labels if fits else []
+
+
+def _extent(places: Mapping[int, tuple[float, float]]) -> tuple[float, float]:
+    xs, ys = zip(*places.values() or [(0.0, 0.0)], strict=True)
+    return max(xs) - min(xs) + 1.2, max(ys) - min(ys) + 0.8
+
+
+def _draw_graph(
+    axes: Any,
+    graph: Any,
+    places: Mapping[int, tuple[float, float]],
+    colours: Sequence[str],
+    labels: Sequence[str],
+    unit: float,
+) -> None:
+    from matplotlib.collections import LineCollection
+
+    lines = [(places[u], places[v]) for u, v in graph.edges]
+    shades = [colours[u] for u, _ in graph.edges]
+    width = min(1.2, 2.5 * unit)
+    axes.add_collection(LineCollection(lines, colors=shades, linewidths=width, alpha=0.6))
+    xs, ys = [places[v][0] for v in graph], [places[v][1] for v in graph]
+    axes.scatter(xs, ys, min(14 * unit, 7) ** 2, colours, linewidths=0, zorder=2)
+    for v, label in enumerate(labels):
+        box = {"boxstyle": "round,pad=0.25", "facecolor": colours[v], "linewidth": 0}
+        size = 8 * unit / UNIT_INCHES * min(1, 5 / max(len(label), 1))
+        look = {"color": "white", "ha": "center", "va": "center", "size": size, "bbox": box}
+        axes.text(*places[v], shortened(label, LONGEST_LABEL), **look)
+    if places:
+        axes.set(xlim=(min(xs) - 0.6, max(xs) + 0.6), ylim=(min(ys) - 0.4, max(ys) + 0.4))
+    axes.set_aspect("equal")
+    axes.set_axis_off()
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _picture(problem: Problem, groups: list[list[Solution]], z: int | None, path: PathName) -> None:
+    solutions = [solution for group in groups for solution in group]
+    colours = [COLOURS[k % len(COLOURS)] for k, group in enumerate(groups) for _ in group]
+    title = f"{_counted(len(solutions), 'solution')} in {_counted(len(groups), 'cluster')}"
+    graphs = [(solution_graph(solutions), colours, _labels(solutions), f"{title}\nZ(-1) = {z}")]
+    if problem.is_graph and not problem.is_cnf and problem.variables <= MOST_VERTICES:
+        coloured = nx.empty_graph(problem.variables)
+        coloured.add_edges_from(problem.edges.tolist())
+        title = f"The graph\n{_counted(len(problem.domains[0]), 'colour')}"
+        graphs.insert(0, (coloured, ["#444444"] * len(coloured), [*map(str, problem.names)], title))
+
+    places = [layout(graph) for graph, *_ in graphs]
+    extents = list(map(_extent, places))
+    # The solutions shrink to fit the page. The graph to be coloured gets a third of it at most.
+    rooms = [MOST_INCHES / 3, MOST_INCHES * 2 / 3] if len(graphs) > 1 else [MOST_INCHES]
+    units = [min(UNIT_INCHES, room / max(each)) for room, each in zip(rooms, extents, strict=True)]
+    sizes = [(unit * x, unit * y) for unit, (x, y) in zip(units, extents, strict=True)]
+    widths = [max(width, 1.8) for width, _ in sizes]
+    with drawing(sum(widths), max(height for _, height in sizes) + 0.5) as figure:
+        (row,) = figure.subplots(1, len(graphs), width_ratios=widths, squeeze=False)
+        for axes, shown, placed, unit in zip(row, graphs, places, units, strict=True):
+            graph, colours, labels, title = shown
+            _draw_graph(axes, graph, placed, colours, labels, unit)
+            axes.set_title(title)
+            axes.set_anchor("N")
+        save(figure, path, problem.source)
+
+
+def draw(
+    problem: Given,
+    output: PathName,
+    *,
+    timeout: float | None = None,
+    memory: int | str | None = None,
+) -> None:
+    """Draw the solutions of a small problem as PNG, PDF or SVG, with a colour for each cluster.
+
+    A line joins two solutions that differ in one variable. Where there is room, a solution is
+    labelled with its values in the order of the variables, and a colouring's graph stands beside.
+    """
+    check_plot(output)
+    budget = Budget(Limits(timeout, memory))
+    problem = problem_from(problem, budget)
+    check_plot(output, problem.source)
+    shown = range(problem.variables) if problem.shown is None else problem.shown
+    if len(shown) > MOST_VARIABLES:
+        cause = f"a picture takes up to {MOST_VARIABLES} variables, not {len(shown):,}"
+        raise InputError(cause, problem.source)
+    figures = count(problem, solutions=True, timeout=budget.left().timeout, memory=memory)
+    if (figures.solutions or 0) > MOST_SOLUTIONS:
+        cause = f"a picture takes up to {MOST_SOLUTIONS:,} solutions, not {figures.solutions:,}"
+        raise InputError(cause, problem.source)
+    names = [problem.names[v] for v in shown]
+    groups = [
+        sorted((tuple(solution[name] for name in names) for solution in cluster), key=repr)
+        for cluster in clusters(problem, 0, timeout=budget.left().timeout, memory=memory)
+    ]
+    _picture(problem, groups, figures.z_minus_one, output)
