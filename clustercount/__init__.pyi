@@ -30,6 +30,7 @@ from .problem import Problem as Problem
 from .problem.csp import Model as Model
 from .reporting.histogram import plot_sizes as plot_sizes
 from .reporting.report import report as report
+from .reporting.solution_graph import draw as draw
 from .results.answers import Compiled as Compiled
 from .results.answers import Marginals as Marginals
 from .results.count import Count as Count
@@ -41,7 +42,7 @@ from .studies.files import count_files as count_files
 from .studies.records import Record as Record
 from .studies.results import read_results as read_results
 from .studies.sweep import sweep as sweep
-from .studies.verification.verify import Verification as Verification
+from .studies.verification.result import Verification as Verification
 from .studies.verification.verify import verify as verify
 
 __version__: str

@@ -81,6 +81,14 @@ class Census(Count):
         violated = problem.violation(point.tolist())
         raise InputError(f"the assignment is no solution: it violates {violated}")
 
+    def all_have_cores(self, most: int = 100_000) -> bool | None:
+        """Does whitening leave a core in every cluster? Then the formula is called frozen.
+
+        None unless it is a satisfiable plain CNF whose `most` largest clusters give the answer.
+        """
+        _, session, clusters = self._finished()
+        return session.ask(follow_ups.all_have_cores, most) if clusters else None
+
     def marginals(self) -> Marginals:
         """The marginals over clusters, as `clustercount.marginals` gives them."""
         problem, session, clusters = self._finished()

@@ -15,6 +15,7 @@ COMMANDS = {
     "path": ("path:path", "Find single changes from one solution to another."),
     "sample": ("sample:sample", "Draw uniform or diverse solutions."),
     "compile": ("compile:compile", "Write the solutions as a d-DNNF, a BDD or a drawing."),
+    "draw": ("draw:draw", "Draw a small problem's solutions, coloured by cluster."),
     "generate": ("generate:generate", "Write a random formula or graph."),
     "estimate": ("estimate:estimate", "Estimate clusters or solutions by message passing."),
     "sudoku": ("sudoku:sudoku", "Solve Sudoku puzzles by message passing."),

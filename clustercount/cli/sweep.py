@@ -14,7 +14,6 @@ from clustercount.studies.sweep import sweep as run_sweep
 
 family_options = options.stacked(
     click.option("-k", default=3, metavar="K", help="Variables in each constraint (default 3)."),
-    options.colors_option,
     click.option("--planted", is_flag=True, help="Draw only instances that have a solution."),
 )
 
@@ -30,6 +29,7 @@ family_options = options.stacked(
 )
 @click.option("--instances", required=True, type=int, metavar="K", help="At each n and density.")
 @family_options
+@options.colors_option
 @comparing_options
 @options.limit_options
 @options.jobs_option

@@ -34,5 +34,15 @@ def sampled(compiler: Compiler, space: Space, member: Point, samples: int, seed:
     return space.sample(space.locate(member), samples, random.Random(seed))
 
 
+def all_have_cores(compiler: Compiler, space: Space, most: int) -> bool | None:
+    if (whitener := space.whitener) is None:
+        return None
+    for rank in range(min(space.clusters, most)):  # the largest is the likeliest to have none
+        _, least, frozen = space.shape(space.ranked(rank))
+        if not whitener.core(least, frozen).any():
+            return False
+    return True if space.clusters <= most else None
+
+
 def marginals(compiler: Compiler, space: Space) -> Shares:
     return shares_of(cluster_tallies(Shapes(space.loose, space.parts)))

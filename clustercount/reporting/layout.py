@@ -47,7 +47,7 @@ def layout(graph: Any) -> dict[Any, tuple[float, float]]:
     extents = [places.max(axis=0) + GAP for places in drawn]
     area = sum(width * height for width, height in extents)
     row_width = max([1.3 * math.sqrt(area), *(width for width, _ in extents)])
-    found = {}
+    found: dict[Any, tuple[float, float]] = {}
     left = top = row_height = 0.0
     for part, places, (width, height) in zip(parts, drawn, extents, strict=True):
         if left + width > row_width:

@@ -2,9 +2,9 @@
 
 import gc
 import os
-from contextlib import contextmanager
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from clustercount.api.output import PathName, check_output, writing
 from clustercount.errors import InputError

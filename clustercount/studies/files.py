@@ -141,6 +141,11 @@ def reading_options(reading: Reading) -> dict[str, Any]:
     if unknown := reading.keys() - DEFAULT_READING.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     options: dict[str, Any] = DEFAULT_READING | dict(reading)
+    for name in ("project", "show", "hide"):
+        if not isinstance(options[name], bool | str | None):
+            options[name] = list(map(str, options[name]))
+    if options["evidence"] is not None:
+        options["evidence"] = str(options["evidence"])
     assumed = options["assume"] or ()
     if isinstance(assumed, dict):
         assumed = [f"{name}={value}" for name, value in assumed.items()]

@@ -4,15 +4,16 @@ import math
 import pickle
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any
+from typing import Any, TypedDict
 
 from clustercount.api import marginals as exact
-from clustercount.api.clusters import Census, clusters
+from clustercount.api.clusters import clusters
 from clustercount.api.estimate import Estimate, estimate_packed
 from clustercount.api.load import Packed
 from clustercount.errors import InputError, LimitReached, WorkerError
+from clustercount.exact.plan import Counting
 from clustercount.problem import Problem
 from clustercount.results.events import Activity, Emit
 from clustercount.runs import Budget, Job, Limits, finished
@@ -24,7 +25,6 @@ from clustercount.studies.usercode import Function, UserFunction, user_function
 METHODS = ("z", "covers", "bp-1", "sp")
 # Covers can take far longer than clusters, and must not hold up someone who did not ask for them.
 UNASKED_COVERS_SECONDS = 20
-MOST_WHITENED = 10_000  # clusters of one instance
 
 Estimators = Function | Iterable[Function] | Mapping[str, Function]
 Marginals = Mapping[Any, Mapping[frozenset[Any], Any]]
@@ -107,43 +107,36 @@ def applies(method: str, problem: Problem) -> bool:
     return method == "bp-1" or problem.is_graph or problem.sizes.max(initial=0) <= 2
 
 
-def exact_marginals(problem: Problem, method: str, limits: Limits, seed: int) -> Found:
+class Settings(TypedDict):
+    """The keyword arguments of an exact question."""
+
+    timeout: float | None
+    memory: int
+    cores: int | None
+    seed: int
+
+
+def exact_marginals(problem: Problem, method: str, settings: Settings) -> Found:
     try:
-        return exact.marginals(problem, method, seed=seed, **asdict(limits)).marginals or NOT_GIVEN
+        return exact.marginals(problem, method, **settings).marginals or NOT_GIVEN
     except LimitReached as reached:
         return reached.limit
     except (InputError, WorkerError):
         return "error"
 
 
-def all_have_cores(census: Census, budget: Budget) -> bool | None:
-    """None unless the problem is a plain CNF, and its largest clusters give the answer."""
-    if not census.problem or not census.problem.is_cnf or census.projected:
-        return None
-    if 0 in (census.frozen_counts or ()):  # the variables of a core are frozen
-        return False
-    for rank, cluster in enumerate(census):
-        if budget.left().timeout == 0:
-            raise LimitReached("timeout", replace(census, status="timeout"))
-        if rank == MOST_WHITENED:
-            return None
-        if not cluster.core:
-            return False
-    return True
-
-
-def take_census(problem: Problem, record: Record, limits: Limits) -> Histograms:
+def take_census(problem: Problem, record: Record, settings: Settings) -> Histograms:
     if record.clusters == 0:
         return Histograms("ok", {}, {})
-    budget = Budget(limits)
+    census = None
     try:
-        census = clusters(problem, 0, **asdict(limits))
-        cored = all_have_cores(census, budget)
+        census = clusters(problem, 0, **settings)
+        return Histograms("ok", census.sizes, census.frozen_counts, census.all_have_cores())
     except LimitReached as reached:
-        census, cored = reached.partial, None
+        census = census or reached.partial
+        return Histograms(reached.limit, census.sizes, census.frozen_counts)
     except (InputError, WorkerError):
         return Histograms("error")
-    return Histograms(census.status, census.sizes, census.frozen_counts, cored)
 
 
 def _cell(estimate: Estimate, seconds: float) -> Cell:
@@ -204,11 +197,19 @@ class Comparison:
         }
 
     def extend(
-        self, packed: Packed, record: Record, limits: Limits, earlier: Record | None
+        self,
+        packed: Packed,
+        record: Record,
+        counting: Counting,
+        limits: Limits,
+        earlier: Record | None,
     ) -> Record:
         """Fill the cells. Those of an earlier run are kept, unless a limit left them short."""
         problem = packed.unpack()
-        truth = cache(partial(exact_marginals, problem, "clusters", limits, self.seed))
+        settings = Settings(
+            timeout=limits.timeout, memory=limits.memory, cores=counting.cores, seed=self.seed
+        )
+        truth = cache(partial(exact_marginals, problem, "clusters", settings))
         is_scored = self.marginals and bool(record.clusters)
         kept = resuming.finished_cells(earlier) if earlier else {}
         methods: list[str | UserFunction] = [
@@ -226,7 +227,7 @@ class Comparison:
             get_ready(__name__)
             budget = Budget(limits)
             try:
-                cell, marginals = self.answer(method, packed, record, is_scored, budget)
+                cell, marginals = self.answer(method, packed, record, settings, budget)
             except LimitReached as reached:
                 cell, marginals = Cell(reached.limit, seconds=budget.seconds), reached.limit
             except (InputError, WorkerError) as error:
@@ -236,7 +237,7 @@ class Comparison:
             )
         histograms = earlier.census if earlier else None
         if self.census and (histograms is None or histograms.status != "ok"):
-            histograms = take_census(problem, record, limits)
+            histograms = take_census(problem, record, settings)
         return replace(record, estimates=cells, census=histograms)
 
     def answer(
@@ -244,18 +245,18 @@ class Comparison:
         method: str | UserFunction,
         packed: Packed,
         record: Record,
-        is_scored: bool,
+        settings: Settings,
         budget: Budget,
     ) -> tuple[Cell, Found | None]:
+        is_scored = self.marginals and bool(record.clusters)
         if isinstance(method, UserFunction):
             job = Job.of(estimator_job, method, packed.content, self.seed)
             estimate = finished(job, budget.limits)
             return _cell(estimate, budget.seconds), estimate.marginals
         if method == "covers":
-            limits = budget.limits
-            if not self.asked and limits.timeout is None:
-                limits = Limits(UNASKED_COVERS_SECONDS, limits.memory)
-            found = exact.marginals(packed.unpack(), "covers", seed=self.seed, **asdict(limits))
+            if not self.asked and settings["timeout"] is None:
+                settings = settings | {"timeout": UNASKED_COVERS_SECONDS}
+            found = exact.marginals(packed.unpack(), "covers", **settings)
             assert found.covers is not None
             return Cell.exact(found.covers, budget.seconds), found.marginals
         if method == "z":
@@ -263,7 +264,7 @@ class Comparison:
                 return Cell(record.status, seconds=record.seconds), record.status
             marginals = None
             if is_scored and record.z_minus_one:
-                marginals = exact_marginals(packed.unpack(), "z", budget.limits, self.seed)
+                marginals = exact_marginals(packed.unpack(), "z", settings)
             return Cell.exact(record.z_minus_one, record.seconds), marginals
         # An estimator that is being judged must not be handed the truth on small components.
         options = {

@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from clustercount.results import histograms
 from clustercount.results.count import Count
-from clustercount.results.digits import digits, from_digits, optional_digits
+from clustercount.results.digits import from_digits, optional_digits
 from clustercount.results.events import Figure
 
 SCHEMA = 1
@@ -99,24 +100,18 @@ class Histograms:
     all_have_cores: bool | None = None  # does whitening leave a core in every cluster of a CNF?
 
     def as_json(self) -> dict[str, Any]:
-        line: dict[str, Any] = {"census": self.status, "sizes": None, "frozen_counts": None}
-        if self.sizes is not None:
-            pairs = sorted(self.sizes.items(), reverse=True)
-            line["sizes"] = [{"size": digits(size), "clusters": digits(k)} for size, k in pairs]
-        if self.frozen_counts is not None:
-            pairs = sorted(self.frozen_counts.items())
-            line["frozen_counts"] = [{"frozen": f, "clusters": digits(k)} for f, k in pairs]
+        line: dict[str, Any] = {
+            "census": self.status,
+            "sizes": histograms.sizes_json(self.sizes),
+            "frozen_counts": histograms.frozen_counts_json(self.frozen_counts),
+        }
         if self.all_have_cores is not None:
             line["all_have_cores"] = self.all_have_cores
         return line
 
     @classmethod
     def from_json(cls, line: dict[str, Any]) -> "Histograms":
-        sizes, frozen = line["sizes"], line["frozen_counts"]
-        if sizes is not None:
-            sizes = {from_digits(row["size"]): from_digits(row["clusters"]) for row in sizes}
-        if frozen is not None:
-            frozen = {int(row["frozen"]): from_digits(row["clusters"]) for row in frozen}
+        sizes, frozen = map(histograms.from_json, (line["sizes"], line["frozen_counts"]))
         return cls(line["census"], sizes, frozen, line.get("all_have_cores"))
 
 

@@ -28,7 +28,7 @@ SEVERAL = "several"  # the status that says a file must be taken apart into its 
 
 Listener = Callable[[Record], None]
 # Adds to a counted instance. The last argument is its record from an earlier run, if any.
-Extension = Callable[[Packed, Record, Limits, Record | None], Record]
+Extension = Callable[[Packed, Record, Counting, Limits, Record | None], Record]
 
 
 class Instance(Protocol):
@@ -105,7 +105,7 @@ def _counted(
     if study.extension is None:
         return record
     with stopping_with(record, budget):
-        return study.extension(packed, record, budget.limits, earlier)
+        return study.extension(packed, record, study.counting, budget.limits, earlier)
 
 
 def measure(study: Study, task: Task) -> Record:

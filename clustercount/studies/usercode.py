@@ -49,13 +49,20 @@ class UserFunction:
             return pickle.loads(self.pickled)
         return attrgetter(self.attribute)(import_module(self.module))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """What a worker has loaded stays there."""
+        return {name: value for name, value in vars(self).items() if name != "loaded"}
+
     def call(self, seed: int, *arguments: Any) -> Any:
         """Call it with the global random generators seeded, so that a rerun gives the same."""
         import random
 
         import numpy as np
 
+        from clustercount.studies.sources import importer
+
         function = self.loaded
+        importer.copied = self.sources or {}  # another function may have been loaded since
         random.seed(seed)
         np.random.seed(seed % 2**32)
         return function(*arguments)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 MINE = """
@@ -27,7 +29,18 @@ def pairs(n, density, seed):
 def small(problem): return problem.constraint_count < 3
 def true(problem): return cc.count(problem).clusters >= 0
 def forgetful(problem): pass
+
+def connected_is_small(problem):
+    import networkx as nx
+    return problem.variables < 3 if nx.is_connected(problem.graph()) else None
 """
+
+
+def assert_read_whole(record, text):
+    line = json.loads(text)
+    if line.get("frozen_counts"):  # version 0.1.0 stored the fewest first
+        line["frozen_counts"].reverse()
+    assert line.items() <= record.as_json().items()
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,7 @@ import pytest
 import clustercount as cc
 from clustercount.studies.results import ResultsFile
 from tests.processes import clustercount
+from tests.studies.conftest import assert_read_whole
 
 SAMPLE = Path(__file__).with_name("schema-1.jsonl")
 
@@ -19,7 +20,7 @@ def sweep(instances=3, family="ksat", **options):
 def test_the_stored_sample_of_schema_1_reads_back_as_written():
     records = cc.read_results(SAMPLE)
     for record, line in zip(records, SAMPLE.read_text().splitlines(), strict=True):
-        assert json.loads(line).items() <= record.as_json().items()
+        assert_read_whole(record, line)
     assert {each.run["command"] for each in records} == {"count", "compare", "sweep"}
     assert {each.status for each in records} == {"ok", "timeout", "error"}
 

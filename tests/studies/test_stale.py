@@ -14,6 +14,7 @@ import pytest
 import clustercount as cc
 from clustercount.studies import files, methods
 from tests.processes import ENVIRONMENT
+from tests.studies.conftest import assert_read_whole
 
 RELEASED = Path(__file__).with_name("released")  # inputs, and what version 0.1.0 made of them
 TWO_CLUSTERS = "p cnf 2 2\n1 2 0\n-1 -2 0\n"
@@ -130,7 +131,7 @@ def test_an_edit_during_a_run_changes_nothing(folder):
     (folder / "helper.py").write_text("V = 2")
     assert estimated("late:guess") == 2
     packed = files.Packed.of(cc.read("a.cnf"))
-    record = comparison.extend(packed, cc.Record(), files.Limits(), None)
+    record = comparison.extend(packed, cc.Record(), files.Counting(), files.Limits(), None)
     assert record.estimates["late:guess"].log_estimate == 1
 
 
@@ -172,7 +173,7 @@ def test_released_files_open_and_report():
     paths = sorted(RELEASED.glob("*.jsonl"))
     for path in paths:
         for record, line in zip(cc.read_results(path), path.read_text().splitlines(), strict=True):
-            assert json.loads(line).items() <= record.as_json().items()
+            assert_read_whole(record, line)
     cc.report(paths, "all.csv")
     with open("all.csv") as file:
         assert len(list(csv.DictReader(file))) == 7  # ring.cnf stands in three of them

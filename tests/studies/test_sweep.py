@@ -69,6 +69,29 @@ def test_the_census_is_stored():
         assert record.census.frozen_counts == Counter(frozen)
 
 
+def has_core(clauses, point):
+    values = dict(enumerate(point, 1))
+    while True:
+        whole = [clause for clause in clauses if all(abs(each) in values for each in clause)]
+        true = (
+            [abs(each) for each in clause if values[abs(each)] == (each > 0)] for clause in whole
+        )
+        supported = {each[0] for each in true if len(each) == 1}
+        if supported == values.keys():
+            return bool(values)
+        values = {variable: values[variable] for variable in supported}
+
+
+def test_whether_every_cluster_has_a_core_is_stored():
+    answers = []
+    for record in cc.sweep("ksat", 9, 4, 12, methods="none", census=True):
+        problem = cc.regenerate("ksat", 9, 4, record.origin["seed"])
+        cores = [has_core(list(problem.clauses), point) for point in brute.solutions(problem)]
+        answers.append(all(cores) if cores else None)
+        assert record.census.all_have_cores == answers[-1]
+    assert {True, False} <= set(answers)
+
+
 def test_what_cannot_be_generated_is_refused_before_any_file_is_made(folder):
     with pytest.raises(cc.InputError, match="room for"):
         cc.sweep("graph", 4, "1:9:1", 1, output="r.jsonl")

@@ -45,12 +45,12 @@ def test_each_side_has_its_own_engine_without_theorems(monkeypatch):
     calls = []
 
     def figure_of(problem, figure, attempt):
-        calls.append((attempt.engine, attempt.theorems))
+        calls.append((attempt.engine, attempt.theorems, attempt.seed))
         return len(calls)
 
     monkeypatch.setattr(claims, "figure_of", figure_of)
-    assert claims.Claim("2sat").judge(cc.Problem.from_cnf([[1, 2]])) == "fails"
-    assert sorted(calls) == [("bdd", False), ("search", False)]
+    assert claims.Claim("2sat", seed=7).is_refuted_by(cc.Problem.from_cnf([[1, 2]]))
+    assert sorted(calls) == [("bdd", False, 7), ("search", False, 7)]
 
 
 def test_a_false_claim_gives_a_small_file_and_overwrites_nothing(folder, capsys):
@@ -82,12 +82,55 @@ def test_users_claims():
         "mine:small",
         "mine:absent --family ksat",
         "mine:raises --family ksat",
-        "mine:forgetful --family ksat",
+        "mine:words --family ksat",
+        "mine:exits --family graph --exhaustive 2",
+        "mine:small --family xorsat --exhaustive 2",
+        "mine:small --family graph --exhaustive 9",
+        "mine:small --on absent.g6",
     ],
 )
 def test_refusals(arguments, capsys):
     assert main(["verify", *arguments.split()]) == 2
     assert capsys.readouterr().err.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("family", "n", "known"),
+    [("graph", 5, 34), ("graph", "1:4:1", 18), ("2sat", 3, 166), ("3sat", 2, 16)],
+)
+def test_a_users_claim_on_every_small_case(family, n, known):
+    assert cc.verify("mine:true", family=family, exhaustive=n).checked == known
+
+
+def test_shrinking_keeps_to_the_hypothesis():
+    result = cc.verify("mine:connected_is_small", family="graph", exhaustive=5)
+    assert (result.checked, result.counterexamples, result.outside) == (21, 21, 13)
+    assert nx.is_isomorphic(result.smallest.graph(), nx.path_graph(3))
+    nothing = cc.verify("mine:forgetful", family="ksat", random=3)
+    assert (nothing.checked, nothing.outside) == (0, 3)
+
+
+def test_shrinking_keeps_to_the_family():
+    smallest = cc.verify("mine:small", family="mine:pairs", n=10, random=1).smallest
+    assert cc.to_dimacs(smallest) == cc.to_dimacs(cc.regenerate("mine:pairs", 4, 1, 0))
+
+
+def test_a_claim_on_files(folder, capsys):
+    graphs = [nx.cycle_graph(5), nx.empty_graph(2), nx.complete_graph(4), nx.path_graph(2)]
+    (folder / "list.g6").write_bytes(b"".join(nx.to_graph6_bytes(g, header=False) for g in graphs))
+    (folder / "one.col").write_text("p edge 2 1\ne 1 2\n")
+    assert main(["verify", "mine:connected_is_small", "--on", "list.g6", "one.col", "--json"]) == 1
+    line = json.loads(capsys.readouterr().out)
+    assert (line["checked"], line["counterexamples"], line["outside"]) == (4, 2, 1)
+    assert (line["smallest"]["source"], line["smallest"]["constraints"]) == ("list.g6:3", 6)
+    assert cc.verify("3col", on="list.g6").checked == 2
+    assert cc.verify("2sat", on="list.g6").outside == 4
+
+
+def test_a_counterexample_is_drawn(folder):
+    pytest.importorskip("matplotlib")
+    assert main(["verify", "3sat", "--exhaustive", "3", "--plot", "ring.svg"]) == 1
+    assert "6 solutions in 1 cluster" in (folder / "ring.svg").read_text()
 
 
 def test_shrinking_renumbers_every_kind_of_constraint():

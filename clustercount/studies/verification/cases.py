@@ -1,17 +1,31 @@
-"""The instances that the built-in claims are checked on."""
+"""Every small formula and graph, and the random cases of the built-in claims."""
 
 from collections.abc import Iterator
 from itertools import combinations, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 
-from clustercount.problem import Problem, generators
+from clustercount.problem import Clauses, Problem, generators
 
 ATLAS_VERTICES = 7
 
 Formula = tuple[tuple[int, ...], ...]
+
+
+class Listed(NamedTuple):
+    """A formula's clauses or, with `colors`, a graph's edges."""
+
+    n: int
+    rows: Formula
+    colors: int | None
+
+    def problem(self) -> Problem:
+        if self.colors is None:
+            return Problem.from_cnf(Clauses.of(self.rows), self.n)
+        edges = np.array(self.rows, np.int32).reshape(-1, 2)
+        return Problem.from_edges(range(1, self.n + 1), edges, self.colors)
 
 
 def solution_sets(n: int, width: int) -> list[Formula]:
@@ -65,10 +79,6 @@ def _graphs(n: int) -> Iterator[Any]:
 def graphs(n: int) -> list[Formula]:
     """The edges of one graph on the vertices 0..n-1 for each isomorphism class."""
     return [tuple(graph.edges) for graph in _graphs(n)]
-
-
-def colouring(n: int, edges: Formula) -> Problem:
-    return Problem.from_edges(range(1, n + 1), np.array(edges, np.int32).reshape(-1, 2), 3)
 
 
 def random_two_sat(n: int, m: int, seed: int) -> Problem:

@@ -1,7 +1,12 @@
 """What a worker does for `verify`: judge cases, and shrink a counterexample."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
+from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +18,31 @@ from clustercount.results.events import Activity, Emit, Event, Figure
 from clustercount.studies.families import Drawn
 from clustercount.studies.usercode import UserFunction
 from clustercount.studies.verification import cases
+from clustercount.studies.verification.cases import Listed
 from clustercount.studies.verification.condition import meets_colouring_condition
 from clustercount.studies.verification.shrink import shrink, size
 
-Case = Drawn | tuple[int, cases.Formula]
+Case = Drawn | Listed | Problem  # the last is from the user's files
+
+REDRAWS = 20  # at each smaller size
+
+
+class Verdict(Enum):
+    HOLDS = auto()
+    VACUOUS = auto()  # it holds as 0 = 0
+    FAILS = auto()
+    OUTSIDE = auto()  # of the claim's hypothesis
+    UNDECIDED = auto()
+
+
+class Counterexample(NamedTuple):
+    case: Case
+    problem: Problem
+
+
+class Judged(NamedTuple):
+    verdicts: Counter[Verdict]
+    smallest: Counterexample | None = None
 
 
 @dataclass(frozen=True)
@@ -24,13 +50,12 @@ class Shrunk(Event):
     problem: Problem
 
 
-def sides(problem: Problem) -> dict[str, int]:
+def sides(problem: Problem, seed: int) -> tuple[int, int]:
     """The clusters by one engine and Z(-1) by the other, neither leaning on a theorem."""
-    engines = {Figure.CLUSTERS: Engine.BDD, Figure.Z_MINUS_ONE: Engine.SEARCH}
-    return {
-        figure.value: figure_of(problem, figure, Attempt(engine, theorems=False))
-        for figure, engine in engines.items()
-    }
+    return (
+        figure_of(problem, Figure.CLUSTERS, Attempt(Engine.BDD, seed=seed, theorems=False)),
+        figure_of(problem, Figure.Z_MINUS_ONE, Attempt(Engine.SEARCH, seed=seed, theorems=False)),
+    )
 
 
 @dataclass(frozen=True)
@@ -42,57 +67,107 @@ class Claim:
     seed: int = 0
 
     def problem(self, case: Case) -> Problem:
-        if not isinstance(case, Drawn):
-            n, rows = case
-            return cases.colouring(n, rows) if self.name == "3col" else Problem.from_cnf(rows, n)
-        if self.function or case.m is None or self.name == "3sat":
+        if isinstance(case, Problem):
+            return case
+        if isinstance(case, Listed) or self.function or self.name == "3sat":
             return case.problem()
+        assert case.m is not None
         draw = cases.random_two_sat if self.name == "2sat" else cases.random_graph_with_triangles
         return draw(case.n, case.m, case.seed)
 
-    def judge(self, problem: Problem) -> str:
-        """One of "fails", "holds", "vacuous" (it holds as 0 = 0) and "outside" the hypothesis."""
+    def _is_about(self, problem: Problem) -> bool:
+        """Does the problem meet the hypothesis of a built-in claim?"""
+        if problem.shown is not None:
+            return False
+        if self.name == "3col":
+            is_colouring = problem.is_graph and problem.sizes[0] == 3
+            return bool(is_colouring and meets_colouring_condition(problem))
+        return bool(problem.is_cnf and problem.clauses.widths.max(initial=0) <= int(self.name[0]))
+
+    def judge(self, problem: Problem) -> Verdict:
         if self.function:
             with without_theorems():
-                verdict = self.function.call(self.seed, problem)
-            if not isinstance(verdict, bool | np.bool_):
-                raise InputError(f"{self.name} must return a bool, not {type(verdict).__name__}")
-            return "holds" if verdict else "fails"
-        if self.name == "3col" and not meets_colouring_condition(problem):
-            return "outside"
-        figures = sides(problem)
-        if figures["clusters"] != figures["z_minus_one"]:
-            return "fails"
-        return "holds" if figures["clusters"] else "vacuous"
+                answer = self.function.call(self.seed, problem)
+            if answer is None:
+                return Verdict.OUTSIDE
+            if not isinstance(answer, bool | np.bool_):
+                raise TypeError(f"a claim returns True, False or None, not {type(answer).__name__}")
+            return Verdict.HOLDS if answer else Verdict.FAILS
+        if not self._is_about(problem):
+            return Verdict.OUTSIDE
+        clusters, z_minus_one = sides(problem, self.seed)
+        if clusters != z_minus_one:
+            return Verdict.FAILS
+        return Verdict.HOLDS if clusters else Verdict.VACUOUS
+
+    def is_refuted_by(self, problem: Problem) -> bool:
+        try:
+            return self.judge(problem) is Verdict.FAILS
+        except Exception:  # a user's claim need not cope with sizes that were not asked for
+            if self.function is None:
+                raise
+            return False
 
 
-def list_job(emit: Emit, claim: Claim, n: int) -> list[cases.Formula]:
+def described(case: Case) -> str:
+    if isinstance(case, Drawn):
+        return f"n = {case.n}, density {case.density}, seed {case.seed}"
+    if isinstance(case, Problem):
+        return case.source or repr(case)
+    return f"n = {case.n} with the {'edges' if case.colors else 'clauses'} {list(case.rows)}"
+
+
+def list_job(emit: Emit, n: int, width: int | None) -> list[cases.Formula]:
+    """Formulas with clauses of this width, or graphs."""
     emit(Activity("listing the cases"))
-    found = cases.graphs(n) if claim.name == "3col" else cases.solution_sets(n, int(claim.name[0]))
+    found = cases.solution_sets(n, width) if width else cases.graphs(n)
     emit(Activity(""))
     return found
 
 
-def judge_job(emit: Emit, claim: Claim, batch: list[Case]) -> tuple[Counter[str], Problem | None]:
-    """How many cases got each verdict, and the smallest that fails."""
-    judged = [(claim.judge(problem), problem) for problem in map(claim.problem, batch)]
-    failing = (problem for verdict, problem in judged if verdict == "fails")
-    return Counter(verdict for verdict, _ in judged), min(failing, key=size, default=None)
+def judge_job(emit: Emit, claim: Claim, batch: list[Case]) -> Judged:
+    verdicts: Counter[Verdict] = Counter()
+    failing = []
+    for case in batch:
+        problem = claim.problem(case)
+        verdict = claim.judge(problem)
+        verdicts[verdict] += 1
+        if verdict is Verdict.FAILS:
+            failing.append(Counterexample(case, problem))
+    return Judged(verdicts, min(failing, key=lambda each: size(each.problem), default=None))
 
 
-def shrink_job(emit: Emit, claim: Claim, problem: Problem) -> None:
-    def refutes(candidate: Problem) -> bool:
-        try:
-            return claim.judge(candidate) == "fails"
-        except Exception:  # a user's claim need not cope with what its family never draws
-            if claim.function is None:
-                raise
-            return False
+def _stays_in_family(claim: Claim, case: Drawn | Listed, problem: Problem) -> bool:
+    """Is what is left of the case, once some constraints are dropped, still of its family?"""
+    if isinstance(case, Listed) or claim.function is None:
+        return True
+    # A user's family has no m. Where one drawn constraint is several, they stand or fall together.
+    return case.family.name != "regular" and problem.constraint_count == case.m
 
+
+def _drawn_smaller(case: Drawn, seed: int) -> Iterator[Problem]:
+    for n in range(1, case.n):
+        for index in range(REDRAWS):
+            with suppress(InputError):  # the family has no instance of this size
+                yield case.family.draw(n, Fraction(str(case.density)), index, seed).problem()
+
+
+def shrink_job(emit: Emit, claim: Claim, found: Counterexample) -> None:
+    """Emit ever smaller counterexamples within the claim's hypothesis and the case's family."""
+    case, problem = found
+    if isinstance(case, Problem):  # its family is the user's list, all of which has been judged
+        return
     emit(Activity("shrinking a counterexample"))
-    for smaller in shrink(problem, refutes):
-        emit(Shrunk(smaller))
+    if _stays_in_family(claim, case, problem):
+        for smaller in shrink(problem, claim.is_refuted_by):
+            emit(Shrunk(smaller))
+        return
+    assert isinstance(case, Drawn)
+    for drawn in _drawn_smaller(case, claim.seed):
+        if size(drawn) < size(problem) and claim.is_refuted_by(drawn):
+            emit(Shrunk(drawn))
+            problem = drawn
 
 
-def sides_job(emit: Emit, problem: Problem) -> dict[str, int]:
-    return sides(problem)
+def sides_job(emit: Emit, problem: Problem, seed: int) -> tuple[int, int]:
+    return sides(problem, seed)

@@ -1,6 +1,6 @@
-"""Making a counterexample smaller: drop constraints, then the variables that are left unused."""
+"""Making a counterexample smaller: drop constraints, and variables with their constraints."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +12,10 @@ def size(problem: Problem) -> tuple[int, int]:
     return problem.variables, problem.constraint_count
 
 
-def _without_constraints(problem: Problem, dropped: range) -> Problem:
+def _without_constraints(problem: Problem, dropped: Iterable[int]) -> Problem:
     """Positions count through the clauses, then the edges, then the other constraints."""
     kept = np.ones(problem.constraint_count, bool)
-    kept[dropped.start : dropped.stop] = False
+    kept[list(dropped)] = False
     clauses, edges, others = np.split(kept, np.cumsum([len(problem.clauses), len(problem.edges)]))
     return replace(
         problem,
@@ -44,17 +44,21 @@ def _without_variables(problem: Problem, dropped: Sequence[int]) -> Problem:
 
 def _smaller(problem: Problem) -> Iterator[Problem]:
     """Candidates, the boldest first."""
-    used = {*(abs(problem.clauses.literals) - 1).tolist(), *problem.edges.ravel().tolist()}
-    used.update(*(constraint.scope for constraint in problem.constraints))
+    scopes = [{abs(literal) - 1 for literal in clause} for clause in problem.clauses]
+    scopes += map(set, [*problem.edges.tolist(), *(each.scope for each in problem.constraints)])
+    used = set().union(*scopes)
     unused = [v for v in range(problem.variables) if v not in used][: problem.variables - 1]
     if len(unused) > 1:
         yield _without_variables(problem, unused)
     length = problem.constraint_count
     while length:
         for start in range(0, problem.constraint_count, length):
-            yield _without_constraints(problem, range(start, start + length))
+            yield _without_constraints(problem, range(len(scopes))[start : start + length])
         length //= 2
-    yield from (_without_variables(problem, [v]) for v in unused)
+    # A hypothesis such as "connected" lets a vertex go only together with its edges.
+    for v in range(problem.variables if problem.variables > 1 else 0):
+        own = (position for position, scope in enumerate(scopes) if v in scope)
+        yield _without_variables(_without_constraints(problem, own), [v])
 
 
 def shrink(problem: Problem, refutes: Callable[[Problem], bool]) -> Iterator[Problem]:
