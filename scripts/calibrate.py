@@ -18,7 +18,7 @@ from functools import partial
 import numpy as np
 
 import clustercount as cc
-from clustercount._native.search import Formula, Trace, Work, glue, search
+from clustercount._native.search import Formula, Numbering, Trace, Work, search
 from clustercount.exact.search.encoding.encode import encode
 from clustercount.exact.search.portfolio.scheduler import Cancelled, StepLimit
 from clustercount.exact.search.portfolio.strategies import choose
@@ -60,7 +60,7 @@ def runs_on(formula: Formula) -> Iterator[Run]:
             run = partial(search, component, strategy, True, MEMORY)
             yield timed(strategy.name, lambda meter: traces.append(run(meter)[2]))  # noqa: B023
         for trace in filter(None, traces):
-            yield timed("gluing", partial(glue, trace, True, MEMORY))
+            yield timed("gluing", partial(Numbering, trace, True, MEMORY))
 
 
 def fit(runs: list[Run]) -> np.ndarray:

@@ -16,6 +16,14 @@ class Formula:
     ) -> None: ...
     @property
     def variables(self) -> int: ...
+    def origins(self) -> NDArray[numpy.uint32]:
+        """
+        Of a component: its variables' numbers in the formula that it was cut from.
+        """
+
+    def bars(self) -> NDArray[numpy.uint8]:
+        """1 for each barred variable, and 0 for the others."""
+
     @property
     def literals(self) -> int: ...
     @property
@@ -74,6 +82,10 @@ class Strategy:
         """Cache components up to renaming."""
 
     @property
+    def trace_renamings(self) -> bool:
+        """With `symmetry`, keep a trace too, at some cost."""
+
+    @property
     def glue_by_blocks(self) -> bool:
         """Glue independent factors of F* apart."""
 
@@ -96,6 +108,7 @@ class Strategy:
         pure_literals: bool | None = None,
         caching: bool | None = None,
         symmetry: bool | None = None,
+        trace_renamings: bool | None = None,
         glue_by_blocks: bool | None = None,
         share: float | None = None,
         seed: int | None = None,
@@ -162,12 +175,33 @@ class Size:
     @property
     def clauses(self) -> int: ...
 
+class WayBack:
+    """How solutions move between a formula and its simplified form."""
+
+    @property
+    def variables(self) -> int: ...
+    def up(self, solution: NDArray[numpy.uint8]) -> NDArray[numpy.uint8]: ...
+    def down(self, solution: NDArray[numpy.uint8]) -> NDArray[numpy.uint8]: ...
+
 class Database:
     def __init__(self, arg: Formula, /) -> None: ...
     @property
     def size(self) -> Size: ...
+    def way_back(self) -> WayBack:
+        """A copy, as of now."""
+
+    def fix_barred(self, solution: NDArray[numpy.uint8]) -> None:
+        """
+        Keeps only the clusters that agree with a solution on the barred variables.
+        """
+
     def formula(self) -> Formula: ...
     def components(self) -> list[Formula]: ...
+
+def complete(
+    formula: Formula, start: NDArray[numpy.uint8], meter: Meter
+) -> NDArray[numpy.uint8] | None:
+    """A solution whose first values are `start`, if there is one."""
 
 def prove_rigid(database: Database, budget: int, meter: Meter) -> bool: ...
 def is_contractible(formula: Formula, budget: int, meter: Meter) -> bool: ...
@@ -176,7 +210,21 @@ class Trace:
     def __len__(self) -> int: ...
 
 def least_clusters(trace: Trace) -> int: ...
-def glue(trace: Trace, by_blocks: bool, memory: int, meter: Meter) -> int: ...
+
+class Numbering:
+    """The clusters of a trace, numbered from 0."""
+
+    def __init__(self, trace: Trace, by_blocks: bool, memory: int, meter: Meter) -> None:
+        """Glues the trace, and uses it up."""
+
+    @property
+    def clusters(self) -> int: ...
+    def pick(self, number: int) -> NDArray[numpy.uint8]:
+        """A solution in a cluster."""
+
+    def locate(self, solution: NDArray[numpy.uint8]) -> int:
+        """The number of its cluster. It must be a solution."""
+
 def search(
     formula: Formula, strategy: Strategy, tracing: bool, memory: int, meter: Meter
 ) -> tuple[int, bool, Trace | None]:

@@ -5,9 +5,11 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/tuple.h>
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
+#include "core/formula.hpp"
 #include "core/integer.hpp"
 #include "core/rows.hpp"
 
@@ -32,6 +34,13 @@ std::span<const T> view(const Array<T>& array) {
 template <class T>
 std::vector<T> copy(const Array<T>& array) {
     return {array.data(), array.data() + array.size()};
+}
+
+inline search::Point point_of(const Array<uint8_t>& values, size_t variables) {
+    search::Point point = copy(values);
+    if (point.size() != variables || std::ranges::any_of(point, [](uint8_t v) { return v > 1; }))
+        throw nb::value_error("a point has a 0 or a 1 for each variable");
+    return point;
 }
 
 using Ragged = std::tuple<Array<int64_t>, Array<int32_t>>;

@@ -27,6 +27,12 @@ void bind_formula(nb::module_ module) {
             },
             "literals"_a, "starts"_a, "variables"_a, "all_barred"_a)
         .def_prop_ro("variables", &Formula::variables)
+        .def(
+            "origins", [](const Formula& self) { return to_numpy(self.origins); },
+            "Of a component: its variables' numbers in the formula that it was cut from.")
+        .def(
+            "bars", [](const Formula& self) { return to_numpy(self.barred); },
+            "1 for each barred variable, and 0 for the others.")
         .def_prop_ro("literals", &Formula::literals)
         .def_prop_ro("clauses", [](const Formula& formula) { return formula.clauses.size(); })
         .def_prop_ro("barred",

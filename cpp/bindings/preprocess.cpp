@@ -1,4 +1,5 @@
 // The database and its passes, as Python sees them.
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include "preprocess/contractible.hpp"
 #include "preprocess/pass.hpp"
 #include "preprocess/probe.hpp"
+#include "sat/complete.hpp"
 
 using namespace nb::literals;
 using namespace search;
@@ -16,9 +18,33 @@ void bind_preprocess(nb::module_ module, nb::module_ passes) {
         .def_ro("variables", &Database::Size::variables)
         .def_ro("barred", &Database::Size::barred)
         .def_ro("clauses", &Database::Size::clauses);
+    auto moving = [](void (WayBack::*direction)(Point&) const) {
+        return [direction](const WayBack& self, Array<uint8_t> solution) {
+            Point point = point_of(solution, self.variables());
+            (self.*direction)(point);
+            return to_numpy(std::move(point));
+        };
+    };
+    nb::class_<WayBack>(module, "WayBack",
+                        "How solutions move between a formula and its simplified form.")
+        .def_prop_ro("variables", &WayBack::variables)
+        .def("up", moving(&WayBack::up), "solution"_a)
+        .def("down", moving(&WayBack::down), "solution"_a);
     nb::class_<Database>(module, "Database")
         .def(nb::init<Formula>())
         .def_prop_ro("size", &Database::size)
+        .def(
+            "way_back", [](const Database& self) { return self.way_back; }, "A copy, as of now.")
+        .def(
+            "fix_barred",
+            [](Database& self, Array<uint8_t> solution) {
+                const Point point = point_of(solution, self.variables());
+                for (Variable v = 0; v < self.variables(); ++v)
+                    if (self.barred(v)) self.add({true_literal(point, v)});
+                self.propagate();
+            },
+            "solution"_a,
+            "Keeps only the clusters that agree with a solution on the barred variables.")
         .def("formula", &Database::formula)
         .def("components", [](const Database& self) { return components_of(self.formula()); });
 
@@ -26,6 +52,19 @@ void bind_preprocess(nb::module_ module, nb::module_ passes) {
                       [](auto each) { return std::string_view(each->name); });
     for (const Registered* each : Registered::all())
         passes.def(each->name, Pass(each->pass), "database"_a, "budget"_a, "meter"_a, Unlocked());
+    module.def(
+        "complete",
+        [](const Formula& formula, Array<uint8_t> start,
+           Meter& meter) -> std::optional<NewArray<uint8_t>> {
+            const Point given =
+                point_of(start, std::min<size_t>(start.size(), formula.variables()));
+            std::optional<Point> solution =
+                unlocked([&] { return complete(formula, given, meter); });
+            if (!solution) return std::nullopt;
+            return to_numpy(std::move(*solution));
+        },
+        "formula"_a, "start"_a, "meter"_a,
+        "A solution whose first values are `start`, if there is one.");
     module.def("prove_rigid", prove_rigid, "database"_a, "budget"_a, "meter"_a, Unlocked());
     module.def("is_contractible", is_contractible, "formula"_a, "budget"_a, "meter"_a, Unlocked());
 }

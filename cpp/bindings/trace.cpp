@@ -1,6 +1,6 @@
 // Traces and their gluing, as Python sees them.
 #include "bindings/common.hpp"
-#include "trace/glue.hpp"
+#include "trace/numbering.hpp"
 
 using namespace nb::literals;
 using namespace search;
@@ -8,10 +8,27 @@ using namespace search;
 void bind_trace(nb::module_ module) {
     nb::class_<Trace>(module, "Trace").def("__len__", &Trace::size);
     module.def("least_clusters", least_clusters, "trace"_a, Unlocked());
-    module.def(
-        "glue",
-        [](const Trace& trace, bool by_blocks, size_t memory, Meter& meter) {
-            return Gluer(trace, meter, by_blocks, memory).clusters();
-        },
-        "trace"_a, "by_blocks"_a, "memory"_a, "meter"_a, Unlocked());
+    nb::class_<Numbering>(module, "Numbering", "The clusters of a trace, numbered from 0.")
+        .def(
+            "__init__",
+            [](Numbering* self, Trace& trace, bool by_blocks, size_t memory, Meter& meter) {
+                nb::gil_scoped_release released;
+                new (self) Numbering(std::exchange(trace, {}), by_blocks, memory, meter);
+            },
+            "trace"_a, "by_blocks"_a, "memory"_a, "meter"_a, "Glues the trace, and uses it up.")
+        .def_prop_ro("clusters", &Numbering::clusters)
+        .def(
+            "pick",
+            [](Numbering& self, const Integer& number) {
+                if (number < 0 || number >= self.clusters())
+                    throw nb::index_error("no such cluster");
+                return to_numpy(self.pick(number));
+            },
+            "number"_a, "A solution in a cluster.")
+        .def(
+            "locate",
+            [](Numbering& self, Array<uint8_t> solution) {
+                return self.locate(point_of(solution, self.variables()));
+            },
+            "solution"_a, "The number of its cluster. It must be a solution.");
 }

@@ -45,22 +45,24 @@ std::vector<Formula> components_of(Formula formula) {
             counted[variable_of(literal)] = true;
             linked.unite(variable_of(clause[0]), variable_of(literal));
         }
-    std::vector<Formula> parts;
-    std::vector<uint32_t> part_of(formula.variables()), renamed(formula.variables());
+    std::vector<Formula> components;
+    std::vector<uint32_t> component_of(formula.variables()), renamed(formula.variables());
     for (Variable v = 0; v < formula.variables(); ++v) {
         if (!counted[v]) continue;
-        if (linked.find(v) == v) parts.emplace_back();
-        part_of[v] = linked.find(v) == v ? uint32_t(parts.size() - 1) : part_of[linked.find(v)];
-        renamed[v] = parts[part_of[v]].variables();
-        parts[part_of[v]].barred.push_back(formula.barred[v]);
+        if (linked.find(v) == v) components.emplace_back();
+        component_of[v] =
+            linked.find(v) == v ? uint32_t(components.size() - 1) : component_of[linked.find(v)];
+        renamed[v] = components[component_of[v]].variables();
+        components[component_of[v]].barred.push_back(formula.barred[v]);
+        components[component_of[v]].origins.push_back(v);
     }
     for (Clause& clause : formula.clauses) {
-        Formula& part = parts[part_of[variable_of(clause[0])]];
+        Formula& component = components[component_of[variable_of(clause[0])]];
         for (Literal& literal : clause) literal = rename(literal, renamed);
-        part.clauses.push_back(std::move(clause));
+        component.clauses.push_back(std::move(clause));
     }
-    std::ranges::stable_sort(parts, {}, &Formula::variables);
-    return parts;
+    std::ranges::stable_sort(components, {}, &Formula::variables);
+    return components;
 }
 
 }  // namespace search

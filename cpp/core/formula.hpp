@@ -17,6 +17,7 @@ namespace search {
 using Variable = uint32_t;
 using Literal = uint32_t;  // 2v says that v is 1, and 2v + 1 that it is 0
 using Clause = std::vector<Literal>;
+using Point = std::vector<uint8_t>;  // 0 or 1 for each variable
 
 constexpr uint32_t NONE = UINT32_MAX;
 constexpr Literal positive(Variable variable) { return 2 * variable; }
@@ -26,9 +27,19 @@ inline Literal rename(Literal literal, const std::vector<Variable>& names) {
     return positive(names[variable_of(literal)]) | (literal & 1);
 }
 
+inline bool holds(const Point& point, Literal literal) {
+    return point[variable_of(literal)] != (literal & 1);
+}
+inline void make_true(Point& point, Literal literal) {
+    point[variable_of(literal)] = !(literal & 1);
+}
+inline Literal true_literal(const Point& point, Variable v) { return positive(v) + !point[v]; }
+
 struct Formula {
     std::vector<Clause> clauses;  // each ascending, with no literal twice
     std::vector<uint8_t> barred;  // one for each variable
+    // Of a component: each variable's number in the formula that it was cut from.
+    std::vector<Variable> origins = {};
 
     uint32_t variables() const { return uint32_t(barred.size()); }
     size_t literals() const;

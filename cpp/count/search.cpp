@@ -26,7 +26,7 @@ Search::Search(const Arranged& arranged, const Strategy& strategy, bool tracing,
                Meter& meter)
     : formula_(arranged.formula),
       strategy_(strategy),
-      tracing_(tracing && !strategy.symmetry),
+      tracing_(tracing && (!strategy.symmetry || strategy.trace_renamings)),
       memory_(memory),
       meter_(meter),
       incidence_(formula_),
@@ -38,7 +38,7 @@ Search::Search(const Arranged& arranged, const Strategy& strategy, bool tracing,
       credits_(33, MOST_CREDIT) {
     meter[Work::setup] += 2 * formula_.literals();
     meter.progress.width = arranged.ranking.width;
-    trace_.variables = formula_.variables();
+    trace_.origins = formula_.origins;
 }
 
 Integer Search::run() {
@@ -62,6 +62,14 @@ const Counted* Search::look_up(Component component) {
     meter_[Work::caching] += 30 + key_.size();
     meter_.progress.cache_hits += known != nullptr;
     return known;
+}
+
+// What the look-up just found, under the names of the component that was looked up.
+Counted Search::reuse(const Counted& known) {
+    if (!tracing_ || !strategy_.symmetry || known.empty()) return known;
+    const std::vector<Literal>& theirs = key_orders_[known.node];
+    if (theirs == canonizer_.order()) return known;
+    return {known.z, trace_.add_renaming({canonizer_.order(), theirs, known.node})};
 }
 
 Answer Search::ask_oracle(std::span<const Component> components) {
@@ -111,7 +119,7 @@ Counted Search::count_product(Component parent, bool witnessed, Trace::Branch& b
             }
         }
         const uint64_t component_began = cache_.now();
-        Counted counted = known ? *known : count_component(components_[at], witnessed);
+        Counted counted = known ? reuse(*known) : count_component(components_[at], witnessed);
         empty = counted.empty();
         // The last component's own entries are sound, unless symmetry let it reuse its siblings'.
         if (empty && (strategy_.learning || strategy_.oracle == Oracle::cdcl))
@@ -157,6 +165,8 @@ Counted Search::count_component(Component component, bool witnessed) {
         return {Integer::power_of_two(component.variables) - 1, 0};
 
     const Cache::Key key = key_;  // from the look-up that just missed
+    std::vector<Literal> key_order;
+    if (tracing_ && strategy_.symmetry) key_order = canonizer_.order();
     Trace::Node node{brancher_.choose(component), {}};
     assert(!solver_.assigned(node.variable));
     const Literal likely = solver_.phase(node.variable);
@@ -180,6 +190,11 @@ Counted Search::count_component(Component component, bool witnessed) {
         solver_.retract();
     }
     if (sides) result.node = tracing_ ? trace_.add_node(node) : 0;
+    if (sides && tracing_ && strategy_.symmetry) {
+        key_order_bytes_ += 4 * key_order.size();
+        key_orders_.resize(trace_.size());
+        key_orders_[result.node] = std::move(key_order);
+    }
     meter_[Work::caching] += 4 * result.z.heap_bytes();
     respect_memory();
     if (strategy_.caching) cache_.store(key, result);
@@ -188,9 +203,10 @@ Counted Search::count_component(Component component, bool witnessed) {
 
 // A growing vector briefly needs its size again, so each store gets half of its share.
 void Search::respect_memory() {
-    if (tracing_ && trace_.bytes() > memory_ / 4) {
+    if (tracing_ && trace_.bytes() + key_order_bytes_ > memory_ / 4) {
         tracing_ = false;
         trace_ = {};
+        key_orders_.clear();
     }
     size_t share = memory_ / 2 - trace_.bytes();
     while (cache_.bytes() > share && !cache_.empty()) cache_.evict();

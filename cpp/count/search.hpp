@@ -33,6 +33,7 @@ private:
     Counted count_component(Component component, bool witnessed);
     Answer ask_oracle(std::span<const Component> components);
     const Counted* look_up(Component component);
+    Counted reuse(const Counted& known);
     bool is_one_barred_clause(Component component);
     void respect_memory();
 
@@ -49,6 +50,9 @@ private:
     Canonizer canonizer_;
     Cache cache_;
     Trace trace_;
+    // With renamings in the trace: for each node that is none, the literals in its key's order.
+    std::vector<std::vector<Literal>> key_orders_;
+    size_t key_order_bytes_ = 0;
     bool needs_gluing_ = false;
     // For each magnitude of component: how many more vain questions the oracle is allowed.
     std::vector<float> credits_;

@@ -17,6 +17,8 @@ uint64_t mix(uint64_t value) {
 
 void Canonizer::clear() {
     barred_.clear();
+    global_.clear();
+    order_.clear();
     colours_.clear();
     literals_.clear();
     starts_.assign(1, 0);
@@ -24,6 +26,7 @@ void Canonizer::clear() {
 
 void Canonizer::add_variable(Variable v) {
     local_[v] = Variable(barred_.size());
+    global_.push_back(v);
     barred_.push_back(formula_.barred[v]);
     colours_.insert(colours_.end(), 2, mix(1 + barred_.back()));
 }
@@ -93,6 +96,7 @@ void Canonizer::make_key(Splitter& splitter, const Solver& solver, Component com
         if (renamed_[literal] != NONE) continue;
         renamed_[literal] = positive(Variable(key.size() - 1));
         renamed_[negate(literal)] = negate(renamed_[literal]);
+        order_.push_back(rename(literal, global_));
         key.push_back(barred_[variable_of(literal)]);
     }
     sorted_.clear();

@@ -2,8 +2,8 @@
 // meet.
 //
 // The key is the component's whole formula, renamed. Equal keys thus mean isomorphic formulas, with
-// the same clusters and Z(-1); hashes only choose the renaming. A trace cannot be shared that way,
-// so a search with these keys keeps none.
+// the same clusters and Z(-1); hashes only choose the renaming. A trace must then record each
+// renaming, so it is kept only on request.
 #pragma once
 
 #include "count/split.hpp"
@@ -17,6 +17,8 @@ public:
 
     void make_key(Splitter& splitter, const Solver& solver, Component component,
                   std::vector<uint32_t>& key);
+    // The literals that the last key calls 0, 2, 4, ...
+    const std::vector<Literal>& order() const { return order_; }
     // How many kinds of literal the whole formula has, as far as colour refinement can tell.
     size_t count_kinds();
 
@@ -32,10 +34,10 @@ private:
 
     const Formula& formula_;
     uint64_t& work_;
-    std::vector<Variable> local_;
+    std::vector<Variable> local_, global_;
     // The component, its variables numbered from 0.
     std::vector<uint8_t> barred_;
-    std::vector<Literal> literals_, renamed_;
+    std::vector<Literal> literals_, renamed_, order_;
     std::vector<uint32_t> starts_;
     std::vector<uint64_t> colours_, sums_;
     std::vector<std::pair<uint64_t, uint32_t>> sorted_;

@@ -53,6 +53,7 @@ Arranged arrange(Formula formula, const Strategy& strategy, Meter& meter) {
         std::ranges::sort(clause);
     }
     std::ranges::sort(ranks);
+    formula.origins = std::move(by_rank);
     return {std::move(formula), std::move(ranking)};
 }
 

@@ -28,7 +28,8 @@ Ranking sweep(const Formula& formula, uint64_t seed, Meter& meter);
 // Clause by clause, the long ones first, so that one choice is made before the next is begun.
 Ranking saturate(const Formula& formula);
 
-// A connected formula, its variables renumbered so that their ranks ascend.
+// A connected formula, its variables renumbered so that their ranks ascend. Its `origins` give
+// their former numbers.
 struct Arranged {
     Formula formula;
     Ranking ranking;

@@ -7,6 +7,7 @@ namespace search {
 
 Database::Database(Formula formula)
     : defined(formula.variables()),
+      way_back(formula.variables()),
       occurrences_(2 * formula.variables()),
       counts_(2 * formula.variables()),
       barred_(std::move(formula.barred)),
@@ -96,6 +97,7 @@ void Database::propagate() {
                 add(std::move(rest));
             }
             retire(variable_of(unit));
+            way_back.require(unit);
         }
     }
 }

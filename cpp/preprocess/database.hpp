@@ -3,6 +3,7 @@
 
 #include "core/formula.hpp"
 #include "core/meter.hpp"
+#include "preprocess/way_back.hpp"
 
 namespace search {
 
@@ -42,6 +43,8 @@ public:
 
     // Barred variables that the clauses alone would keep from flipping.
     std::vector<uint8_t> defined;
+    // A pass that changes the solutions records here how they move. `propagate` records its units.
+    WayBack way_back;
 
 private:
     std::vector<Clause> clauses_;

@@ -57,6 +57,9 @@ public:
                 database_.remove(id);
             }
         database_.retire(x);
+        for (size_t i = 0; i < rests_.size(); ++i)
+            database_.way_back.require(i < positives ? positive(x) : negate(positive(x)),
+                                       rests_[i]);
         for (Variable v : loosened_) database_.defined[v] = false;
         for (Clause& resolvent : resolvents_) database_.add(std::move(resolvent));
         database_.propagate();

@@ -58,7 +58,7 @@ size_t total_length(const std::vector<Row>& rows) {
 
 // Pivots on the inner variables, rarest first. False if the budget runs out.
 bool pivot(std::vector<Row>& rows, const std::vector<uint8_t>& inner, std::vector<Variable>& pivots,
-           uint64_t budget, Meter& meter) {
+           std::vector<Row>& solved_rows, uint64_t budget, Meter& meter) {
     std::vector<std::set<uint32_t>> rows_of(inner.size());
     for (uint32_t r = 0; r < rows.size(); ++r)
         for (Variable v : rows[r].variables) rows_of[v].insert(r);
@@ -88,6 +88,7 @@ bool pivot(std::vector<Row>& rows, const std::vector<uint8_t>& inner, std::vecto
         for (Variable v : solved.variables)
             if (inner[v]) rarest.emplace(rows_of[v].size(), v);
         pivots.push_back(x);
+        solved_rows.push_back(solved);
     }
     return true;
 }
@@ -120,12 +121,15 @@ bool eliminate_from_xors(Database& database, uint64_t budget, Meter& meter) {
     // Long rows would tie distant variables together, so the system must come out much smaller.
     const size_t before = total_length(rows);
     std::vector<Variable> pivots;
-    if (!pivot(rows, inner, pivots, budget, meter)) return true;
+    std::vector<Row> solved;
+    if (!pivot(rows, inner, pivots, solved, budget, meter)) return true;
     if (size_t after = total_length(rows); 3 * after >= before || after > 2 * pivots.size())
         return true;
 
     for (ClauseId id : clauses) database.remove(id);
     std::ranges::fill(database.defined, false);
+    for (size_t i = 0; i < pivots.size(); ++i)
+        database.way_back.solve_for(pivots[i], solved[i].variables, solved[i].parity);
     for (auto& [variables, parity] : rows) {
         for (; variables.size() > PIECE + 1; pivots.pop_back()) {
             std::vector<Variable> piece(variables.end() - (PIECE - 1), variables.end());
@@ -134,6 +138,7 @@ bool eliminate_from_xors(Database& database, uint64_t budget, Meter& meter) {
             piece.push_back(pivots.back());
             variables.push_back(pivots.back());
             add_xor(database, piece, false);
+            database.way_back.define(pivots.back(), piece);
         }
         add_xor(database, variables, parity);
     }

@@ -43,8 +43,11 @@ bool thin_twins(Database& database, uint64_t, Meter& meter) {
     for (size_t first = 0, end = 0; first < literals.size(); first = end) {
         while (end < literals.size() && places(literals[end]) == places(literals[first])) ++end;
         if (end - first < LEAST_SURPLUS) continue;
-        for (size_t at = first + 4 - (end - first) % 2; at < end; ++at)
+        database.way_back.keep_mixed(std::span(literals).subspan(first, end - first));
+        for (size_t at = first + 4 - (end - first) % 2; at < end; ++at) {
             surplus[variable_of(literals[at])] = true;
+            database.way_back.copy(literals[at], literals[first]);
+        }
         for (Literal literal : {literals[first], negate(literals[first])})
             std::ranges::copy(database.listed(literal), std::back_inserter(touched));
     }

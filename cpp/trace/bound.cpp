@@ -18,6 +18,10 @@ Integer least_clusters(const Trace& trace) {
     };
     // A node comes after its factors.
     for (NodeId id = 0; id < trace.size(); ++id) {
+        if (trace.is_renaming(id)) {
+            ranges.push_back(Range(ranges[trace.renaming(id).target]));
+            continue;
+        }
         const auto& [zero, one, star] = trace[id].branches;
         Range low = range_of(zero), high = range_of(one);
         ranges.emplace_back(std::max(Integer(1), low.first + high.first - range_of(star).second),

@@ -9,12 +9,12 @@ namespace search {
 
 Gluer::Gluer(const Trace& trace, Meter& meter, bool by_blocks, size_t memory)
     : trace_(trace),
-      meter_(meter),
+      meter_(&meter),
       by_blocks_(by_blocks),
       memory_(memory),
-      numberings_(trace.size()),
-      point_(trace.variables),
-      owners_(trace.variables, NONE) {}
+      numbers_(trace.size()),
+      point_(trace.variables()),
+      owners_(trace.variables(), NONE) {}
 
 Integer Gluer::count(Factors factors) {
     Integer product = 1;
@@ -23,10 +23,14 @@ Integer Gluer::count(Factors factors) {
 }
 
 const Integer& Gluer::count(NodeId id) {
-    Numbering& numbering = numberings_[id];
-    if (numbering.clusters >= 0) return numbering.clusters;
-    meter_[Work::gluing] += 20;
-    meter_.tick();
+    Numbers& numbers = numbers_[id];
+    if (numbers.clusters >= 0) return numbers.clusters;
+    spend(20);
+    meter_->tick();
+    if (trace_.is_renaming(id)) {
+        numbers.clusters = count(trace_.renaming(id).target);
+        return numbers.clusters;
+    }
     const Trace::Node& node = trace_[id];
     Integer untouched[2] = {count(node.branches[ZERO]), count(node.branches[ONE])}, glued = 0;
     if (!node.branches[STAR].empty()) {
@@ -45,17 +49,21 @@ const Integer& Gluer::count(NodeId id) {
         }
         for (int side : {ZERO, ONE}) untouched[side] = untouched[side] - touched[side];
         bytes_ += 2 * sizeof(Block) * blocks.size();
-        numbering.blocks = std::make_unique<std::vector<Block>>(std::move(blocks));
+        numbers.blocks = std::make_unique<std::vector<Block>>(std::move(blocks));
     }
-    numbering.first[ZERO] = glued;
-    numbering.first[ONE] = glued + untouched[ZERO];
-    numbering.clusters = numbering.first[ONE] + untouched[ONE];
-    assert(untouched[ZERO] >= 0 && untouched[ONE] >= 0 && numbering.clusters > 0);
-    return numbering.clusters;
+    numbers.first[ZERO] = glued;
+    numbers.first[ONE] = glued + untouched[ZERO];
+    numbers.clusters = numbers.first[ONE] + untouched[ONE];
+    assert(untouched[ZERO] >= 0 && untouched[ONE] >= 0 && numbers.clusters > 0);
+    return numbers.clusters;
 }
 
 template <class Visit>
 void Gluer::for_each_variable(NodeId id, Visit& visit) const {
+    if (trace_.is_renaming(id)) {
+        for (Literal literal : trace_.renaming(id).own) visit(variable_of(literal));
+        return;
+    }
     const Trace::Node& node = trace_[id];
     Trace::Branch branch = node.branches[node.branches[ZERO].empty() ? ONE : ZERO];
     for (Literal literal : trace_.fixed(branch)) visit(variable_of(literal));
@@ -79,7 +87,7 @@ std::vector<Gluer::Block> Gluer::form_blocks(const Trace::Node& node,
     std::vector<Variable> owned;
     for (uint32_t m = uint32_t(members.size()); m--;) {
         auto visit = [&](Variable v) {
-            ++meter_[Work::gluing];
+            spend(1);
             if (m >= halves) {
                 owners_[v] = m;
                 owned.push_back(v);
@@ -120,8 +128,8 @@ void Gluer::connect(Block& block, Factors stars) {
     UnionFind joined;
     size_t components = 0;
     for (Integer edge = 0, edges = count(stars); edge < edges; edge = edge + 1) {
-        meter_[Work::gluing] += 40;
-        meter_.tick();
+        spend(40);
+        meter_->tick();
         pick(stars, edge);
         uint32_t ends[2];
         bool all_touched = true;

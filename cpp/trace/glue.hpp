@@ -29,6 +29,11 @@ public:
     Gluer(const Trace& trace, Meter& meter, bool by_blocks, size_t memory);
     Integer clusters() { return count(trace_.root); }
 
+    // These may follow `clusters`. Each is the other's inverse on clusters.
+    const Point& pick_solution(const Integer& number);
+    Integer locate_solution(Point solution);
+    void set_meter(Meter& meter) { meter_ = &meter; }
+
 private:
     using Factors = std::span<const NodeId>;
 
@@ -51,7 +56,7 @@ private:
         }
     };
     // A node numbers its glued clusters first, then the untouched ones of F0, then those of F1.
-    struct Numbering {
+    struct Numbers {
         Integer clusters = -1;  // until counted
         Integer first[2];
         std::unique_ptr<std::vector<Block>> blocks;  // none if F* is empty
@@ -72,15 +77,18 @@ private:
     void pick(Factors factors, Integer number);
     void pick(NodeId node, Integer number);
     void pick_untouched(const std::vector<Block>& blocks, int side, Integer number);
-    Integer locate(Factors factors) const;
-    Integer locate(NodeId node) const;
+    Integer locate(Factors factors);
+    Integer locate(NodeId node);
+    Point read(std::span<const Literal> literals) const;
+    void write(std::span<const Literal> literals, const Point& truths);
+    void spend(uint64_t units) const { (*meter_)[Work::gluing] += units; }
 
     const Trace& trace_;
-    Meter& meter_;
+    Meter* meter_;
     bool by_blocks_;
     size_t memory_, bytes_ = 0;
-    std::vector<Numbering> numberings_;
-    std::vector<uint8_t> point_;
+    std::vector<Numbers> numbers_;
+    Point point_;
     std::vector<uint32_t> owners_;  // scratch of form_blocks, NONE between calls
 };
 

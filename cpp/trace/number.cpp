@@ -5,6 +5,7 @@
 // have a touched first digit and are numbered by the untouched tuple that follows it.
 #include <algorithm>
 #include <ranges>
+#include <stdexcept>
 #include <tuple>
 
 #include "trace/glue.hpp"
@@ -28,27 +29,59 @@ Integer select_outside(const std::vector<Integer>& taken, const Integer& rank) {
 }  // namespace
 
 void Gluer::write(Trace::Branch branch) {
-    meter_[Work::gluing] += branch.fixed / 4;
-    for (Literal literal : trace_.fixed(branch)) point_[variable_of(literal)] = !(literal & 1);
+    spend(branch.fixed / 4);
+    for (Literal literal : trace_.fixed(branch)) make_true(point_, literal);
+}
+
+Point Gluer::read(std::span<const Literal> literals) const {
+    spend(literals.size());
+    Point truths;
+    for (Literal literal : literals) truths.push_back(holds(point_, literal));
+    return truths;
+}
+
+void Gluer::write(std::span<const Literal> literals, const Point& truths) {
+    for (size_t i = 0; i < literals.size(); ++i)
+        make_true(point_, truths[i] ? literals[i] : negate(literals[i]));
+}
+
+const Point& Gluer::pick_solution(const Integer& number) {
+    write(trace_.root);
+    pick(trace_.factors(trace_.root), number);
+    return point_;
+}
+
+Integer Gluer::locate_solution(Point solution) {
+    point_ = std::move(solution);
+    return locate(trace_.factors(trace_.root));
 }
 
 void Gluer::pick(Factors factors, Integer number) {
-    for (NodeId factor : factors) pick(factor, take_digit(number, numberings_[factor].clusters));
+    for (NodeId factor : factors) pick(factor, take_digit(number, numbers_[factor].clusters));
 }
 
 void Gluer::pick(NodeId id, Integer number) {
-    const Numbering& numbering = numberings_[id];
-    assert(0 <= number && number < numbering.clusters);
-    meter_[Work::gluing] += 6;
-    int side = number >= numbering.first[ONE];
+    const Numbers& numbers = numbers_[id];
+    assert(0 <= number && number < numbers.clusters);
+    spend(6);
+    if (trace_.is_renaming(id)) {
+        // The target's variables may be in use elsewhere, so their values are put back.
+        const auto [own, theirs, target] = trace_.renaming(id);
+        const Point saved = read(theirs);
+        pick(target, std::move(number));
+        const Point picked = read(theirs);
+        write(theirs, saved);
+        return write(own, picked);
+    }
+    int side = number >= numbers.first[ONE];
     Trace::Branch branch = trace_[id].branches[side];
     write(branch);
-    if (!numbering.blocks) return pick(trace_.factors(branch), number - numbering.first[side]);
+    if (!numbers.blocks) return pick(trace_.factors(branch), number - numbers.first[side]);
     for (NodeId factor : trace_.factors(branch))
-        if (numberings_[factor].clusters == 1) pick(factor, 0);
-    if (number >= numbering.first[ZERO])
-        return pick_untouched(*numbering.blocks, side, number - numbering.first[side]);
-    for (const Block& block : *numbering.blocks) {
+        if (numbers_[factor].clusters == 1) pick(factor, 0);
+    if (number >= numbers.first[ZERO])
+        return pick_untouched(*numbers.blocks, side, number - numbers.first[side]);
+    for (const Block& block : *numbers.blocks) {
         const Half& half = block.halves[ZERO];
         Integer component = take_digit(number, block.components());
         pick(half.factors,
@@ -79,27 +112,35 @@ void Gluer::pick_untouched(const std::vector<Block>& blocks, int side, Integer n
     }
 }
 
-Integer Gluer::locate(Factors factors) const {
+Integer Gluer::locate(Factors factors) {
     Integer number = 0;
     for (NodeId factor : factors | std::views::reverse)
-        number = number * numberings_[factor].clusters + locate(factor);
+        number = number * numbers_[factor].clusters + locate(factor);
     return number;
 }
 
-Integer Gluer::locate(NodeId id) const {
-    const Numbering& numbering = numberings_[id];
-    if (numbering.clusters == 1) return 0;
-    meter_[Work::gluing] += 6;
+Integer Gluer::locate(NodeId id) {
+    const Numbers& numbers = numbers_[id];
+    if (numbers.clusters == 1) return 0;
+    spend(6);
+    if (trace_.is_renaming(id)) {
+        const auto [own, theirs, target] = trace_.renaming(id);
+        const Point saved = read(theirs);
+        write(theirs, read(own));
+        Integer number = locate(target);
+        write(theirs, saved);
+        return number;
+    }
     int side = point_[trace_[id].variable];
-    assert(!trace_[id].branches[side].empty());
-    if (!numbering.blocks)
-        return numbering.first[side] + locate(trace_.factors(trace_[id].branches[side]));
+    if (trace_[id].branches[side].empty()) throw std::invalid_argument("not a solution");
+    if (!numbers.blocks)
+        return numbers.first[side] + locate(trace_.factors(trace_[id].branches[side]));
 
     // Of the later blocks: how many tuples, and this one's number among all, the glued, the
     // untouched.
     Integer later = 1, among_all = 0, among_glued = 0, among_untouched = 0;
     bool glued = true;
-    for (const Block& block : *numbering.blocks | std::views::reverse) {
+    for (const Block& block : *numbers.blocks | std::views::reverse) {
         const Half& half = block.halves[side];
         Integer digit = locate(half.factors), untouched = half.clusters - block.touched(side);
         auto found = std::ranges::lower_bound(half.touched, digit);
@@ -117,7 +158,7 @@ Integer Gluer::locate(NodeId id) const {
         among_all = among_all * half.clusters + digit;
         later = later * half.clusters;
     }
-    return glued ? among_glued : numbering.first[side] + among_untouched;
+    return glued ? among_glued : numbers.first[side] + among_untouched;
 }
 
 }  // namespace search

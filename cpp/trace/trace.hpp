@@ -38,6 +38,25 @@ public:
         return NodeId(nodes_.size() - 1);
     }
 
+    // Only a search with `trace_renamings` makes these: a component that is `target` under other
+    // names, where the literal own[i] stands for theirs[i].
+    struct Renaming {
+        std::span<const Literal> own, theirs;
+        NodeId target;
+    };
+    NodeId add_renaming(const Renaming& renaming) {
+        assert(renaming.own.size() == renaming.theirs.size());
+        std::vector<Literal> both(renaming.own.begin(), renaming.own.end());
+        both.insert(both.end(), renaming.theirs.begin(), renaming.theirs.end());
+        return add_node({NONE, {add_branch(both, {&renaming.target, 1}), {}, {}}});
+    }
+    bool is_renaming(NodeId node) const { return nodes_[node].variable == NONE; }
+    Renaming renaming(NodeId node) const {
+        const Branch branch = nodes_[node].branches[ZERO];
+        const size_t size = branch.fixed / 2;
+        return {fixed(branch).first(size), fixed(branch).last(size), factors(branch)[0]};
+    }
+
     const Node& operator[](NodeId node) const { return nodes_[node]; }
     std::span<const Literal> fixed(Branch branch) const {
         return {items_.data() + branch.start, branch.fixed};
@@ -45,11 +64,12 @@ public:
     std::span<const NodeId> factors(Branch branch) const {
         return {items_.data() + branch.start + branch.fixed, branch.factors};
     }
+    uint32_t variables() const { return uint32_t(origins.size()); }
     size_t size() const { return nodes_.size(); }
     size_t bytes() const { return sizeof(Node) * nodes_.size() + 4 * items_.size(); }
 
     Branch root;
-    uint32_t variables = 0;
+    std::vector<Variable> origins;  // each variable's number before the search renumbered them
 
 private:
     std::vector<Node> nodes_;

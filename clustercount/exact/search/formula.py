@@ -16,10 +16,14 @@ from clustercount.exact.search.techniques import CLUSTERS, Invariant, Z
 BUDGET_PER_LITERAL = 20
 
 
+def first_budget(settings: Settings, formula: Formula) -> int:
+    return settings.budget + BUDGET_PER_LITERAL * formula.literals
+
+
 class FormulaCounter:
     def __init__(self, settings: Settings, formula: Formula) -> None:
         self.settings, self.timer = settings, Timer(settings.recorder)
-        self.budget = settings.budget + BUDGET_PER_LITERAL * formula.literals
+        self.budget = first_budget(settings, formula)
         self.simplifier = Simplifier(formula, settings.techniques, CLUSTERS | Z, self.timer)
 
     def prove_rigid(self) -> bool:

@@ -15,10 +15,11 @@ class Invariant(Flag):
     Z = auto()  # Z(-1)
     SOLUTIONS = auto()  # the solutions, one to one
     HOLES = auto()  # the homotopy type, and with it the clusters, Z(-1) and all Betti numbers
+    POINTS = auto()  # a way to carry solutions down to the simpler problem, and back up
 
 
-CLUSTERS, Z, SOLUTIONS, HOLES = Invariant
-EVERYTHING = CLUSTERS | Z | SOLUTIONS | HOLES
+CLUSTERS, Z, SOLUTIONS, HOLES, POINTS = Invariant
+EVERYTHING = CLUSTERS | Z | SOLUTIONS | HOLES | POINTS
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Techniques:
 
 
 # Recognise a colouring that is written as a CNF.
-DECODE = Technique("decode", CLUSTERS | Z | HOLES)
+DECODE = Technique("decode", CLUSTERS | Z | HOLES | POINTS)
 # Fix the colours of a clique, and multiply the figures to make up for it.
 PIN = Technique("pin", EVERYTHING)
 # Skip the gluing wherever it is proved that the clusters equal Z(-1).

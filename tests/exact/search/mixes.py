@@ -35,6 +35,7 @@ class Always(list):
 def random_strategy(rng):
     """A tiny share lets the other tasks, and further simplifying, finish first."""
     return rng.choice(STRATEGIES).replace(
+        trace_renamings=rng.random() < 0.5,
         caching=rng.random() < 0.9,
         glue_by_blocks=rng.random() < 0.7,
         oracle=rng.choice(list(Oracle)),

@@ -21,7 +21,7 @@ def work(meter):
 
 def order_of_events(cores, jitter):
     """Three tasks note each piece of work that they finish. One adds a fourth, and sets an end."""
-    scheduler, events, once = Scheduler(cores, 8 << 20, Recorder()), [], Meter()
+    scheduler, events, once = Scheduler(cores, 100, Recorder()), [], Meter()
     work(once)
 
     def add(name, pieces_per_turn, first_round=0):
@@ -57,7 +57,7 @@ def test_a_failure_in_a_task_ends_the_others():
             work(task)
             task.synchronize()
 
-    scheduler = Scheduler(2, 8 << 20, Recorder())
+    scheduler = Scheduler(2, 100, Recorder())
     scheduler.add(forever, lambda _: 1)
     scheduler.add(lambda _: 1 / 0, lambda _: 1)
     with pytest.raises(ZeroDivisionError):

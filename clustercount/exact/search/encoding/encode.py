@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustercount._native.search import Formula
+from clustercount.exact.search.encoding.encoding import BoxEncoding, Encoding
 from clustercount.exact.search.encoding.narrow import as_diagram, narrow, usable_cells
 from clustercount.problem import AllDifferent, Clauses, Diagram, Problem, Table, Xor
 
@@ -152,12 +153,19 @@ class Encoder:
 def encode(
     problem: Problem, exact: bool, allowed: Mapping[int, Iterable[int]] | None = None
 ) -> Formula:
+    return encoding_of(problem, exact, allowed).formula
+
+
+def encoding_of(
+    problem: Problem, exact: bool, allowed: Mapping[int, Iterable[int]] | None = None
+) -> Encoding:
     """With `exact`, every variable is barred, so that Z(-1) is the number of solutions.
 
     `allowed` restricts some variables to the given values.
     """
     if problem.is_cnf and not allowed:
-        return Formula(problem.clauses.literals, problem.clauses.starts, problem.variables, exact)
+        clauses = problem.clauses
+        return Encoding(Formula(clauses.literals, clauses.starts, problem.variables, exact))
     starts = np.append(0, np.cumsum(problem.sizes, dtype=np.int64))
     live = np.ones(starts[-1], bool)
     masks = np.split(live, starts[1:-1])
@@ -181,4 +189,4 @@ def encode(
                 encoder.add_all_different(constraint)
             case Diagram():
                 encoder.add_diagram(constraint)
-    return encoder.formula()
+    return BoxEncoding(encoder.formula(), starts, encoder.avoided)

@@ -54,7 +54,7 @@ class ColouringCounter:
             # Theorem 2 of Kroc, Sabharwal and Selman: a triangle is frozen in every cluster.
             z_is_exact = theorems and graph.has_triangle()
             pins = pinned(self.settings, graph, self.colors, self.exact)
-            counter = FormulaCounter(self.settings, pins.formula)
+            counter = FormulaCounter(self.settings, pins.encoding.formula)
             for figures in counter.count(Z if z_is_exact else wanted, patient):
                 scaled = figures.times(pins.factor)
                 yield known.merged(scaled.without_holes() if z_is_exact else scaled)

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from math import comb
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
+from clustercount.exact.search.encoding.encoding import Values
 from clustercount.problem import Problem
 
 Indexes = NDArray[np.int64]
@@ -21,6 +23,20 @@ Indexes = NDArray[np.int64]
 class Decoded:
     graph: Problem
     one_hot: bool
+    literals: NDArray[np.int32]  # `literals[v, c]` says that vertex v may take colour c
+
+    def up(self, colouring: Values, rng: Generator) -> Values:
+        """The model that gives each vertex just this colour."""
+        is_true = colouring[:, None] == np.arange(self.literals.shape[1])
+        model = np.empty(self.literals.size, np.int32)
+        model[np.abs(self.literals) - 1] = is_true == (self.literals > 0)
+        return model
+
+    def down(self, model: Values) -> Values:
+        """A colouring in the model's box."""
+        is_true = model[np.abs(self.literals) - 1] == (self.literals > 0)
+        colouring: Values = is_true.argmax(axis=1)
+        return colouring
 
 
 def exclusions(problem: Problem, colors: int) -> Indexes | None:
@@ -41,8 +57,8 @@ def exclusions(problem: Problem, colors: int) -> Indexes | None:
     return pairs[np.lexsort((pairs[:, 0], pairs[:, 1] // colors, pairs[:, 0] // colors))]
 
 
-def agree_on_colours(edges: Indexes, rivals: Indexes, vertices: int) -> bool:
-    """Can the places be given colours, so that rivals have the same?
+def colours_of_places(edges: Indexes, rivals: Indexes, vertices: int) -> Indexes | None:
+    """A colour for each place of each vertex, such that rivals have the same, if that can be.
 
     `rivals[e, 0, i]` at the first end of edge e excludes `rivals[e, 1, i]` at its second.
     """
@@ -53,7 +69,8 @@ def agree_on_colours(edges: Indexes, rivals: Indexes, vertices: int) -> bool:
     colours = np.tile(np.arange(rivals.shape[2]), (vertices, 1))
     reached = [False] * vertices
     for start in range(vertices):
-        pending, reached[start] = [] if reached[start] else [start], True
+        pending = [] if reached[start] else [start]
+        reached[start] = True
         for vertex in pending:
             for edge, end in around[vertex]:
                 if not reached[other := edges[edge, end]]:
@@ -61,7 +78,7 @@ def agree_on_colours(edges: Indexes, rivals: Indexes, vertices: int) -> bool:
                     colours[other, rivals[edge, end]] = colours[vertex, rivals[edge, 1 - end]]
                     pending.append(other)
     at_ends = colours[edges[:, :, None], rivals]
-    return bool((at_ends[:, 0] == at_ends[:, 1]).all())
+    return colours if (at_ends[:, 0] == at_ends[:, 1]).all() else None
 
 
 def decode(problem: Problem) -> Decoded | None:
@@ -79,7 +96,9 @@ def decode(problem: Problem) -> Decoded | None:
     ends, rivals = np.divmod(between.reshape(-1, colors, 2).transpose(0, 2, 1), colors)
     edges = ends[:, :, 0]
     matched = (ends == edges[:, :, None]).all() and (np.sort(rivals) == np.arange(colors)).all()
-    if not matched or not agree_on_colours(edges, rivals, vertices):
+    if not matched or (colours := colours_of_places(edges, rivals, vertices)) is None:
         return None
+    by_place = problem.clauses.select(problem.clauses.widths != 2).literals.reshape(-1, colors)
+    literals = np.take_along_axis(by_place, np.argsort(colours, axis=1), axis=1)
     graph = Problem(range(vertices), [range(colors)] * vertices, edges=edges.astype(np.int32))
-    return Decoded(graph, one_hot=within > 0)
+    return Decoded(graph, one_hot=within > 0, literals=literals)

@@ -2,13 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
-from clustercount.exact.search.techniques import CLUSTERS, HOLES, SOLUTIONS, Invariant, Technique, Z
+from clustercount.exact.search.techniques import (
+    CLUSTERS,
+    HOLES,
+    POINTS,
+    SOLUTIONS,
+    Invariant,
+    Technique,
+    Z,
+)
 from clustercount.problem.graphs import Graph, fold, peel, prune_leaves
 
 
@@ -16,16 +25,17 @@ from clustercount.problem.graphs import Graph, fold, peel, prune_leaves
 class GraphPass(Technique):
     """`run(graph, colors)` gives the vertices to delete, in order.
 
-    One that keeps SOLUTIONS does so up to a factor: see `Reduced.solutions_factor`.
+    One that keeps SOLUTIONS does so up to a factor: see `Reduced.solutions_factor`. One that
+    keeps POINTS must let each vertex come back with any colour that its neighbours leave.
     """
 
     run: Callable[[Graph, int], NDArray[np.int32]]
 
 
 GRAPH_PASSES = (
-    GraphPass("fold", CLUSTERS | Z | HOLES, lambda graph, _: fold(graph)),
-    GraphPass("peel", CLUSTERS, peel),
-    GraphPass("leaves", SOLUTIONS, lambda graph, _: prune_leaves(graph)),
+    GraphPass("fold", CLUSTERS | Z | HOLES | POINTS, lambda graph, _: fold(graph)),
+    GraphPass("peel", CLUSTERS | POINTS, peel),
+    GraphPass("leaves", SOLUTIONS | POINTS, lambda graph, _: prune_leaves(graph)),
 )
 
 
@@ -33,8 +43,9 @@ class Reduced:
     """The `core` that is left of a graph by the passes that keep `keeping`, less lone vertices."""
 
     def __init__(self, settings: Settings, graph: Graph, colors: int, keeping: Invariant) -> None:
-        self.whole, self.core, self.colors = graph, graph, colors
-        self.deleted: list[int] = []  # in order, by their names in `graph.vertices`
+        self.whole = self.core = Graph(np.arange(len(graph)), graph.edges)
+        self.colors = colors
+        self.deleted: list[int] = []  # in order
         passes = [each for each in GRAPH_PASSES if settings.techniques.allows(each, keeping)]
         timer, turn, idle = Timer(settings.recorder), 0, 0
         while idle < len(passes) and len(self.core):
@@ -51,6 +62,16 @@ class Reduced:
         if len(vertices):
             self.deleted += self.core.vertices[vertices].tolist()
             self.core = self.core.without(vertices)
+
+    @cached_property
+    def way_back(self) -> list[tuple[int, list[int]]]:
+        """The deleted vertices, the last first, each with the neighbours that it then had."""
+        gone: set[int] = set()
+        steps = []
+        for vertex in self.deleted:
+            steps.append((vertex, list(self.whole.neighbour_sets[vertex] - gone)))
+            gone.add(vertex)
+        return steps[::-1]
 
     def solutions_factor(self) -> int:
         """A leaf has all colours but one, and a lone vertex all."""

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from math import perm
 
-from clustercount._native.search import Formula
-from clustercount.exact.search.encoding.encode import encode
+from clustercount.exact.search.encoding.encode import encoding_of
+from clustercount.exact.search.encoding.encoding import Encoding
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
 from clustercount.exact.search.techniques import PIN
@@ -28,7 +28,7 @@ CONFLICTS = 20_000
 class Pinned:
     """The colourings in which `vertices` have the first colours, in order."""
 
-    formula: Formula
+    encoding: Encoding
     vertices: list[int]
     factor: int  # by which its figures fall short of the graph's
 
@@ -48,9 +48,9 @@ def pinned(settings: Settings, graph: Graph, colors: int, exact: bool) -> Pinned
         problem = replace(problem, constraints=tuple(implied))
     with timer.doing("encode"):
         if pins is None:
-            return Pinned(encode(problem, exact, allowed={0: []}), [], 1)
+            return Pinned(encoding_of(problem, exact, allowed={0: []}), [], 1)
         allowed = {vertex: [color] for color, vertex in enumerate(pins)}
-        return Pinned(encode(problem, exact, allowed), pins, perm(colors, len(pins)))
+        return Pinned(encoding_of(problem, exact, allowed), pins, perm(colors, len(pins)))
 
 
 def large_cliques(graph: Neighbours) -> list[list[int]]:

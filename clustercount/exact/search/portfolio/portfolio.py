@@ -9,8 +9,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
-from clustercount._native.search import Formula, Strategy, Trace, glue, least_clusters, search
+from clustercount._native.search import (
+    Formula,
+    Numbering,
+    Strategy,
+    Trace,
+    WayBack,
+    least_clusters,
+    search,
+)
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.portfolio.scheduler import Cancelled, Scheduler, StepLimit, Task
 from clustercount.exact.search.portfolio.strategies import ACTIVITY, FOR_GLUING, share_of
@@ -18,11 +27,10 @@ from clustercount.exact.search.preprocess.passes import PURE_LITERALS
 from clustercount.exact.search.preprocess.simplify import Simplifier
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
-from clustercount.exact.search.techniques import CLUSTERS, QUICK_TRY, Invariant, Z
+from clustercount.exact.search.techniques import CLUSTERS, POINTS, QUICK_TRY, Invariant, Z
 
 MOST_VARIABLES_FOR_QUICK_TRY = 500  # it runs on the caller's stack
 QUICK_TRY_STEPS = 3_500_000
-STACK_MEGABYTES, VARIABLES_PER_MEGABYTE = 8, 1000
 SIMPLIFYING_SHARE = 1.5
 WORTH_RESTARTING = 0.85
 
@@ -32,19 +40,31 @@ class Restart:
     """Simpler components with the same figures, and the budget that found them."""
 
     components: list[Formula]
+    way_back: WayBack
     budget: int
 
 
+class Variant(NamedTuple):
+    """The component, or a simpler formula with the same figures and the way back from it."""
+
+    formula: Formula
+    way_back: WayBack | None = None
+
+
 class Portfolio:
+    """If POINTS are wanted, no gluing is skipped, and `glued` keeps the winner's numbering."""
+
     def __init__(
         self, settings: Settings, component: Formula, wanted: Invariant, patient: bool
     ) -> None:
         self.settings, self.component = settings, component
-        self.wanted, self.patient = wanted, patient
+        self.wanted, self.patient = wanted & ~POINTS, patient
+        self.numbering = POINTS in wanted
         self.memory = settings.memory  # for each task
         self.figures = Figures()
         self.contractible = component.barred == component.variables
-        self.simplest = component  # with the same figures, but perhaps no longer connected
+        self.simplest = Variant(component)  # perhaps no longer connected
+        self.glued: tuple[Numbering, WayBack | None] | None = None
         self.restart: Restart | None = None
 
     @property
@@ -53,7 +73,7 @@ class Portfolio:
 
     @property
     def needs_trace(self) -> bool:
-        return CLUSTERS in self.missing and not self.contractible
+        return CLUSTERS in self.missing and (self.numbering or not self.contractible)
 
     def run(self) -> Iterator[Figures]:
         """Ends with no figure missing, with a restart, or, unless patient, on giving up."""
@@ -66,12 +86,11 @@ class Portfolio:
             return
         first, *others = self.settings.strategies(self.component)
         self.memory //= 1 + len(others) + len(FOR_GLUING)
-        megabytes = STACK_MEGABYTES + self.component.variables // VARIABLES_PER_MEGABYTE
-        scheduler = Scheduler(self.settings.cores, megabytes << 20, self.settings.recorder)
-        self.enter(scheduler, self.component, first)
+        scheduler = Scheduler(self.settings.cores, self.component.variables, self.settings.recorder)
+        self.enter(scheduler, Variant(self.component), first)
         scheduler.add(self.simplify_further, lambda _: SIMPLIFYING_SHARE)
         for strategy in others:
-            self.enter(scheduler, self.component, strategy)
+            self.enter(scheduler, Variant(self.component), strategy)
         for _ in scheduler.run():
             yield self.figures
         gave_up = not self.patient and self.figures.z is not None
@@ -85,17 +104,18 @@ class Portfolio:
         self.contractible |= not needs_gluing
         self.record(Figures(z=z))
         if self.needs_trace and trace is not None:
-            self.record(Figures(clusters=self.glue(trace, strategy, timer)))
+            self.glued = self.glue(trace, strategy, timer), None
+            self.record(Figures(clusters=self.glued[0].clusters))
         self.settings.recorder.add(strategy.name, successes=1)
 
     def enter(
-        self, scheduler: Scheduler, formula: Formula, strategy: Strategy, first_round: int = 0
+        self, scheduler: Scheduler, variant: Variant, strategy: Strategy, first_round: int = 0
     ) -> None:
-        run = partial(self.run_strategy, formula, strategy, self.needs_trace)
-        scheduler.add(run, partial(share_of, formula, strategy), first_round)
+        run = partial(self.run_strategy, variant, strategy, self.needs_trace)
+        scheduler.add(run, partial(share_of, variant.formula, strategy), first_round)
 
-    def run_strategy(self, formula: Formula, strategy: Strategy, tracing: bool, task: Task) -> None:
-        z, needs_gluing, trace = self.search(formula, strategy, tracing, task)
+    def run_strategy(self, variant: Variant, strategy: Strategy, tracing: bool, task: Task) -> None:
+        z, needs_gluing, trace = self.search(variant.formula, strategy, tracing, task)
         task.synchronize()
         self.settings.recorder.add(strategy.name, successes=1)
         if self.figures.z is None and not self.patient:
@@ -105,29 +125,35 @@ class Portfolio:
         if not self.needs_trace or trace is None:
             return
         is_first_trace = not self.figures.at_least
-        if is_first_trace and self.simplest.barred:
+        if is_first_trace and self.simplest.formula.barred:
             for each in FOR_GLUING:
                 self.enter(task.scheduler, self.simplest, each, task.round)
         self.publish(Figures(at_least=least_clusters(trace)), task)
-        clusters = self.glue(trace, strategy, task)
+        numbering = self.glue(trace, strategy, task)
         task.synchronize()
-        self.publish(Figures(clusters=clusters), task)
+        self.glued = numbering, variant.way_back
+        self.publish(Figures(clusters=numbering.clusters), task)
 
     def search(
         self, formula: Formula, strategy: Strategy, tracing: bool, timer: Timer
     ) -> tuple[int, bool, Trace | None]:
         pure_literals = strategy.pure_literals and self.settings.techniques.allows(PURE_LITERALS)
-        steered = strategy.replace(seed=self.settings.seed, pure_literals=pure_literals)
+        steered = strategy.replace(
+            seed=self.settings.seed,
+            pure_literals=pure_literals,
+            trace_renamings=strategy.trace_renamings or self.numbering,
+        )
         with timer.doing(strategy.name):
             return search(formula, steered, tracing, self.memory, timer)
 
-    def glue(self, trace: Trace, strategy: Strategy, timer: Timer) -> int:
+    def glue(self, trace: Trace, strategy: Strategy, timer: Timer) -> Numbering:
         with timer.doing("gluing"):
-            return glue(trace, strategy.glue_by_blocks, self.memory // 2, timer)
+            return Numbering(trace, strategy.glue_by_blocks, self.memory // 2, timer)
 
     def record(self, found: Figures) -> None:
         figures = self.figures.merged(found)
-        self.figures = figures.without_holes() if self.contractible else figures
+        skips_gluing = self.contractible and not self.numbering
+        self.figures = figures.without_holes() if skips_gluing else figures
 
     def publish(self, found: Figures, task: Task) -> None:
         self.record(found)
@@ -137,18 +163,21 @@ class Portfolio:
             task.scheduler.stop()
 
     def simplify_further(self, task: Task) -> None:
-        simplifier = Simplifier(self.component, self.settings.techniques, CLUSTERS | Z, task)
+        keeping = CLUSTERS | (POINTS if self.numbering else Z)
+        simplifier = Simplifier(self.component, self.settings.techniques, keeping, task)
         budget = self.settings.budget
         while not simplifier.settled:
             budget *= 3
             simplifier.tighten(budget)
             self.prove_contractible(simplifier, budget, task)
             simplifier.shrink(budget)
-            simplest, components = simplifier.database.formula(), simplifier.database.components()
+            database = simplifier.database
+            way_back, components = database.way_back(), database.components()
+            simplest = Variant(database.formula(), way_back)
             task.synchronize()
             self.simplest = simplest
             if self.is_much_better(components):
-                self.restart = Restart(components, budget)
+                self.restart = Restart(components, way_back, budget)
                 self.settings.recorder.add("restart", runs=1)
                 task.scheduler.stop()
                 return
@@ -156,7 +185,7 @@ class Portfolio:
 
     def prove_contractible(self, simplifier: Simplifier, budget: int, task: Task) -> None:
         task.synchronize()
-        if self.needs_trace and simplifier.prove_contractible(budget):
+        if self.needs_trace and not self.numbering and simplifier.prove_contractible(budget):
             task.synchronize()
             self.contractible = True
             self.publish(Figures(), task)

@@ -13,12 +13,24 @@ have seen on one core.
 import math
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from clustercount._native.search import Meter
 from clustercount.exact.search.statistics import Recorder, Timer
 
 TURN_STEPS = 10_000_000
 SECONDS_BETWEEN_UPDATES = 0.25
+STACK_MEGABYTES, VARIABLES_PER_MEGABYTE = 8, 1000
+
+
+@contextmanager
+def stack_for(variables: int) -> Iterator[None]:
+    """Threads started in this block have room to recurse over so many variables."""
+    usual = threading.stack_size((STACK_MEGABYTES + variables // VARIABLES_PER_MEGABYTE) << 20)
+    try:
+        yield
+    finally:
+        threading.stack_size(usual)
 
 
 class Cancelled(Exception):
@@ -74,8 +86,8 @@ class Task(Timer):
 class Scheduler:
     """A task that runs out of memory drops out. Any other failure ends them all."""
 
-    def __init__(self, cores: int, stack_bytes: int, recorder: Recorder) -> None:
-        self.stack_bytes, self.recorder = stack_bytes, recorder
+    def __init__(self, cores: int, variables: int, recorder: Recorder) -> None:
+        self.variables, self.recorder = variables, recorder
         self.last_round: float = math.inf
         self._free_cores = cores
         self._lock = threading.Lock()
@@ -90,12 +102,8 @@ class Scheduler:
         """Call this before `run`, or from a task that is synchronized, with that task's round."""
         task = Task(self, share, first_round)
         thread = threading.Thread(target=self._drive, args=(task, run), daemon=True)
-        with self._lock:
-            usual = threading.stack_size(self.stack_bytes)
-            try:
-                thread.start()
-            finally:
-                threading.stack_size(usual)
+        with self._lock, stack_for(self.variables):
+            thread.start()
             self._threads.append(thread)
             self._tasks.append(task)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from clustercount._native import passes
 from clustercount._native.search import Database, Meter
-from clustercount.exact.search.techniques import CLUSTERS, EVERYTHING, HOLES, Technique, Z
+from clustercount.exact.search.techniques import CLUSTERS, EVERYTHING, HOLES, POINTS, Technique, Z
 
 
 @dataclass(frozen=True)
@@ -17,12 +17,12 @@ class Pass(Technique):
     run: Callable[[Database, int, Meter], bool]
 
 
-PURE_LITERALS = Pass("pure_literals", CLUSTERS | Z | HOLES, passes.set_pure_literals)
+PURE_LITERALS = Pass("pure_literals", CLUSTERS | Z | HOLES | POINTS, passes.set_pure_literals)
 
 # These add no tautology, and so hide no structure.
 TIGHTENING = (
     PURE_LITERALS,
-    Pass("twins", CLUSTERS | Z, passes.thin_twins),
+    Pass("twins", CLUSTERS | Z | POINTS, passes.thin_twins),
     Pass("gauss", EVERYTHING, passes.eliminate_from_xors),
     Pass("subsume", EVERYTHING, passes.subsume),
     Pass("probe", EVERYTHING, passes.probe),
@@ -31,6 +31,6 @@ TIGHTENING = (
 )
 SHRINKING = (
     Pass("equate", EVERYTHING, passes.add_equivalences),
-    Pass("eliminate", CLUSTERS | Z | HOLES, passes.eliminate),
+    Pass("eliminate", CLUSTERS | Z | HOLES | POINTS, passes.eliminate),
     PURE_LITERALS,
 )

@@ -11,7 +11,7 @@ WORTH_ANOTHER_ROUND = 0.9
 
 
 class Simplifier:
-    """Uses the passes that keep `keeping`. Call `tighten` and then `shrink`, once or more."""
+    """Uses the passes that keep `keeping`."""
 
     def __init__(
         self, formula: Formula, techniques: Techniques, keeping: Invariant, timer: Timer
@@ -20,6 +20,10 @@ class Simplifier:
         self.techniques, self.keeping, self.timer = techniques, keeping, timer
         self.settled = False  # a larger budget would find nothing more
         self._variables_before_round = 0
+
+    def simplify(self, budget: int) -> None:
+        self.tighten(budget)
+        self.shrink(budget)
 
     def tighten(self, budget: int) -> None:
         """The first half of a round. Elimination can hide what `prove_contractible` looks for."""

@@ -1,0 +1,52 @@
+"""A problem's formula, and how solutions move between the two."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from clustercount._native.search import Formula, Meter, complete
+
+Values = NDArray[np.integer[Any]]
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """Of a CNF, whose variables are the formula's."""
+
+    formula: Formula
+
+    def up(self, model: Values, rng: Generator) -> Values:
+        """A solution of the problem, in the cluster that corresponds to the model's."""
+        return model
+
+    def down(self, solution: Values) -> Values:
+        """A model of the formula, in the cluster that corresponds to the solution's."""
+        return solution
+
+
+@dataclass(frozen=True)
+class BoxEncoding(Encoding):
+    """A model is a box. The DIMACS literal `avoided[starts[v] + i]` leaves value i out of v's set."""
+
+    starts: NDArray[np.int64]
+    avoided: NDArray[np.int32]
+
+    def up(self, model: Values, rng: Generator) -> Values:
+        """Any point of the box."""
+        inside = np.flatnonzero(model[np.abs(self.avoided) - 1] != (self.avoided > 0))
+        bounds = inside.searchsorted(self.starts)
+        return inside[rng.integers(bounds[:-1], bounds[1:])] - self.starts[:-1]
+
+    def down(self, solution: Values) -> Values:
+        """The box with one point. The helpers come last, and all their settings are connected."""
+        literals = self.avoided.copy()
+        literals[self.starts[:-1] + solution] *= -1
+        values = np.zeros(np.abs(literals).max(initial=0), np.uint8)
+        values[literals[literals > 0] - 1] = 1
+        model = complete(self.formula, values, Meter())
+        if model is None:
+            raise ValueError("not a solution")
+        return model

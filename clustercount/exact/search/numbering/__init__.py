@@ -1,0 +1,1 @@
+"""Numbers the clusters: the count, a solution in each, and the cluster of each solution."""

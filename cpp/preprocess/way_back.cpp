@@ -1,0 +1,63 @@
+#include "preprocess/way_back.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace search {
+
+WayBack::Step WayBack::step(Kind kind, Literal literal, std::span<const uint32_t> items) {
+    items_.insert(items_.end(), items.begin(), items.end());
+    return {kind, literal, items_.size() - items.size(), items_.size()};
+}
+
+void WayBack::require(Literal witness, std::span<const Literal> rest) {
+    ups_.push_back(step(Kind::require, witness, rest));
+}
+
+void WayBack::copy(Literal twin, Literal kept) {
+    require(twin, std::array{negate(kept)});
+    require(negate(twin), std::array{kept});
+}
+
+// A parity step flips its variable if the row is odd, or for a negative literal if it is even.
+void WayBack::solve_for(Variable pivot, std::span<const Variable> row, bool parity) {
+    ups_.push_back(step(Kind::parity, positive(pivot) + parity, row));
+}
+
+void WayBack::define(Variable helper, std::span<const Variable> row) {
+    downs_.push_back(step(Kind::parity, positive(helper), row));
+}
+
+void WayBack::keep_mixed(std::span<const Literal> twins) {
+    downs_.push_back(step(Kind::keep_mixed, twins[0], twins));
+}
+
+void WayBack::apply(const Step& step, Point& point) const {
+    const auto items = std::span(items_).subspan(step.start, step.end - step.start);
+    auto is_true = [&](Literal literal) { return holds(point, literal); };
+    switch (step.kind) {
+        case Kind::require:
+            if (std::ranges::none_of(items, is_true)) make_true(point, step.literal);
+            return;
+        case Kind::parity: {
+            uint8_t wrong = step.literal & 1;
+            for (Variable v : items) wrong ^= point[v];
+            point[variable_of(step.literal)] ^= wrong;
+            return;
+        }
+        case Kind::keep_mixed:
+            if (std::ranges::all_of(items, is_true) || std::ranges::none_of(items, is_true)) return;
+            make_true(point, items[0]);
+            make_true(point, negate(items[1]));
+    }
+}
+
+void WayBack::up(Point& point) const {
+    for (size_t at = ups_.size(); at--;) apply(ups_[at], point);
+}
+
+void WayBack::down(Point& point) const {
+    for (const Step& each : downs_) apply(each, point);
+}
+
+}  // namespace search
