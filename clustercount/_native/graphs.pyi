@@ -10,3 +10,10 @@ def components(
 def peel_and_fold(
     neighbours: tuple[NDArray[numpy.int64], NDArray[numpy.int32]], most_neighbours: int, fold: bool
 ) -> NDArray[numpy.int32]: ...
+def colour_deleted(
+    neighbours: tuple[NDArray[numpy.int64], NDArray[numpy.int32]],
+    deleted: NDArray[numpy.int32],
+    choices: NDArray[numpy.int64],
+    colors: int,
+    colourings: NDArray[numpy.int32],
+) -> NDArray[numpy.int32]: ...

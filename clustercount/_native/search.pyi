@@ -2,6 +2,7 @@
 """Hot loops of the search engine."""
 
 import enum
+from collections.abc import Sequence
 
 import numpy
 from numpy.typing import NDArray
@@ -180,7 +181,9 @@ class WayBack:
 
     @property
     def variables(self) -> int: ...
-    def up(self, solution: NDArray[numpy.uint8]) -> NDArray[numpy.uint8]: ...
+    def up(self, solutions: NDArray[numpy.uint8]) -> NDArray[numpy.uint8]:
+        """A solution in each row."""
+
     def down(self, solution: NDArray[numpy.uint8]) -> NDArray[numpy.uint8]: ...
 
 class Database:
@@ -219,8 +222,8 @@ class Numbering:
 
     @property
     def clusters(self) -> int: ...
-    def pick(self, number: int) -> NDArray[numpy.uint8]:
-        """A solution in a cluster."""
+    def pick(self, numbers: Sequence[int]) -> NDArray[numpy.uint8]:
+        """A row for each number, with a solution in that cluster."""
 
     def locate(self, solution: NDArray[numpy.uint8]) -> int:
         """The number of its cluster. It must be a solution."""

@@ -6,6 +6,7 @@
 #include <nanobind/stl/tuple.h>
 
 #include <algorithm>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -36,8 +37,8 @@ std::vector<T> copy(const Array<T>& array) {
     return {array.data(), array.data() + array.size()};
 }
 
-inline search::Point point_of(const Array<uint8_t>& values, size_t variables) {
-    search::Point point = copy(values);
+inline search::Point point_of(std::span<const uint8_t> values, size_t variables) {
+    search::Point point(values.begin(), values.end());
     if (point.size() != variables || std::ranges::any_of(point, [](uint8_t v) { return v > 1; }))
         throw nb::value_error("a point has a 0 or a 1 for each variable");
     return point;
@@ -59,6 +60,27 @@ NewArray<T> to_numpy(std::vector<T> values) {
     return {kept->data(), {kept->size()}, owner};
 }
 
+// A point in each row.
+template <class T>
+using Table = nb::ndarray<nb::numpy, const T, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+template <class T>
+using NewTable = nb::ndarray<nb::numpy, T, nb::ndim<2>>;
+
+// `row_at(r)` gives a vector of `columns` values.
+template <class T>
+NewTable<T> table_of(size_t rows, size_t columns, auto row_at) {
+    auto cells = std::make_unique<T[]>(rows * columns);
+    for (size_t row = 0; row < rows; ++row)
+        std::ranges::copy(row_at(row), cells.get() + row * columns);
+    nb::capsule owner(cells.get(), [](void* p) noexcept { delete[] static_cast<T*>(p); });
+    return {cells.release(), {rows, columns}, owner};
+}
+
+template <class T>
+std::span<const T> row_of(const Table<T>& table, size_t row) {
+    return {table.data() + row * table.shape(1), table.shape(1)};
+}
+
 // An Integer is a Python int. Hexadecimal text converts in linear time, with no limit on its
 // length.
 template <>
@@ -67,6 +89,9 @@ struct nanobind::detail::type_caster<search::Integer> {
 
     bool from_python(handle source, uint32_t, cleanup_list*) noexcept {
         if (!PyLong_Check(source.ptr())) return false;
+        int overflow;
+        value = PyLong_AsLongLongAndOverflow(source.ptr(), &overflow);
+        if (!overflow) return true;
         object text = steal(PyNumber_ToBase(source.ptr(), 16));
         if (!text.is_valid()) {
             PyErr_Clear();

@@ -18,4 +18,21 @@ void bind_graphs(nb::module_ module) {
                 [&] { return graphs::peel_and_fold(rows(neighbours), most_neighbours, fold); }));
         },
         "neighbours"_a, "most_neighbours"_a, "fold"_a);
+    module.def(
+        "colour_deleted",
+        [](Ragged neighbours, Array<int32_t> deleted, Table<int64_t> choices, int32_t colors,
+           Table<int32_t> colourings) {
+            const graphs::Rows graph = rows(neighbours);
+            if (choices.shape(0) != colourings.shape(0) || choices.shape(1) != deleted.size() ||
+                colourings.shape(1) != size_t(graph.size()))
+                throw nb::value_error("the shapes do not match");
+            return table_of<int32_t>(colourings.shape(0), colourings.shape(1), [&](size_t row) {
+                const std::span<const int32_t> given = row_of(colourings, row);
+                std::vector<int32_t> colouring(given.begin(), given.end());
+                graphs::colour_deleted(graph, view(deleted), row_of(choices, row), colors,
+                                       colouring);
+                return colouring;
+            });
+        },
+        "neighbours"_a, "deleted"_a, "choices"_a, "colors"_a, "colourings"_a);
 }

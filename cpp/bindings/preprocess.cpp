@@ -18,18 +18,27 @@ void bind_preprocess(nb::module_ module, nb::module_ passes) {
         .def_ro("variables", &Database::Size::variables)
         .def_ro("barred", &Database::Size::barred)
         .def_ro("clauses", &Database::Size::clauses);
-    auto moving = [](void (WayBack::*direction)(Point&) const) {
-        return [direction](const WayBack& self, Array<uint8_t> solution) {
-            Point point = point_of(solution, self.variables());
-            (self.*direction)(point);
-            return to_numpy(std::move(point));
-        };
-    };
     nb::class_<WayBack>(module, "WayBack",
                         "How solutions move between a formula and its simplified form.")
         .def_prop_ro("variables", &WayBack::variables)
-        .def("up", moving(&WayBack::up), "solution"_a)
-        .def("down", moving(&WayBack::down), "solution"_a);
+        .def(
+            "up",
+            [](const WayBack& self, Table<uint8_t> solutions) {
+                return table_of<uint8_t>(solutions.shape(0), self.variables(), [&](size_t row) {
+                    Point point = point_of(row_of(solutions, row), self.variables());
+                    self.up(point);
+                    return point;
+                });
+            },
+            "solutions"_a, "A solution in each row.")
+        .def(
+            "down",
+            [](const WayBack& self, Array<uint8_t> solution) {
+                Point point = point_of(view(solution), self.variables());
+                self.down(point);
+                return to_numpy(std::move(point));
+            },
+            "solution"_a);
     nb::class_<Database>(module, "Database")
         .def(nb::init<Formula>())
         .def_prop_ro("size", &Database::size)
@@ -38,7 +47,7 @@ void bind_preprocess(nb::module_ module, nb::module_ passes) {
         .def(
             "fix_barred",
             [](Database& self, Array<uint8_t> solution) {
-                const Point point = point_of(solution, self.variables());
+                const Point point = point_of(view(solution), self.variables());
                 for (Variable v = 0; v < self.variables(); ++v)
                     if (self.barred(v)) self.add({true_literal(point, v)});
                 self.propagate();
@@ -57,7 +66,7 @@ void bind_preprocess(nb::module_ module, nb::module_ passes) {
         [](const Formula& formula, Array<uint8_t> start,
            Meter& meter) -> std::optional<NewArray<uint8_t>> {
             const Point given =
-                point_of(start, std::min<size_t>(start.size(), formula.variables()));
+                point_of(view(start), std::min<size_t>(start.size(), formula.variables()));
             std::optional<Point> solution =
                 unlocked([&] { return complete(formula, given, meter); });
             if (!solution) return std::nullopt;

@@ -1,4 +1,6 @@
 // Traces and their gluing, as Python sees them.
+#include <nanobind/stl/vector.h>
+
 #include "bindings/common.hpp"
 #include "trace/numbering.hpp"
 
@@ -19,16 +21,18 @@ void bind_trace(nb::module_ module) {
         .def_prop_ro("clusters", &Numbering::clusters)
         .def(
             "pick",
-            [](Numbering& self, const Integer& number) {
-                if (number < 0 || number >= self.clusters())
-                    throw nb::index_error("no such cluster");
-                return to_numpy(self.pick(number));
+            [](Numbering& self, const std::vector<Integer>& numbers) {
+                return table_of<uint8_t>(numbers.size(), self.variables(), [&](size_t row) {
+                    if (numbers[row] < 0 || numbers[row] >= self.clusters())
+                        throw nb::index_error("no such cluster");
+                    return self.pick(numbers[row]);
+                });
             },
-            "number"_a, "A solution in a cluster.")
+            "numbers"_a, "A row for each number, with a solution in that cluster.")
         .def(
             "locate",
             [](Numbering& self, Array<uint8_t> solution) {
-                return self.locate(point_of(solution, self.variables()));
+                return self.locate(point_of(view(solution), self.variables()));
             },
             "solution"_a, "The number of its cluster. It must be a solution.");
 }

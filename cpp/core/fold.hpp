@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <stdexcept>
 #include <vector>
 
 #include "core/rows.hpp"
@@ -60,6 +61,27 @@ inline std::vector<int32_t> peel_and_fold(const Rows& neighbours, int32_t most_n
         const int32_t v = to_fold[head];
         waiting[v] = false;
         if (!gone[v] && is_dominated(v)) remove(v);
+    }
+}
+
+// Puts the deleted vertices back, the last first. Of the colours that its neighbours leave,
+// deleted[i] gets the one whose rank is choices[i], modulo their number.
+inline void colour_deleted(const Rows& neighbours, std::span<const int32_t> deleted,
+                           std::span<const int64_t> choices, int32_t colors,
+                           std::vector<int32_t>& colouring) {
+    constexpr int32_t UNCOLOURED = -1;
+    for (int32_t v : deleted) colouring[v] = UNCOLOURED;
+    std::vector<int32_t> taken;
+    for (size_t at = deleted.size(); at--;) {
+        taken.clear();
+        for (int32_t u : neighbours[deleted[at]])
+            if (colouring[u] != UNCOLOURED) taken.push_back(colouring[u]);
+        std::ranges::sort(taken);
+        taken.erase(std::unique(taken.begin(), taken.end()), taken.end());
+        if (std::ssize(taken) >= colors) throw std::invalid_argument("no colour is left");
+        int32_t colour = int32_t(choices[at] % (colors - std::ssize(taken)));
+        for (int32_t each : taken) colour += each <= colour;
+        colouring[deleted[at]] = colour;
     }
 }
 

@@ -1,6 +1,7 @@
 """One trial of the fuzzer: count a problem in several ways, and compare."""
 
 import random
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from math import prod
@@ -13,6 +14,7 @@ from clustercount.problem import Problem
 from clustercount.results.events import Figure, figures_in
 from tests import bdd_routes, brute
 from tests.closed_forms import shifted, tied
+from tests.exact.search import numbering
 from tests.exact.search.mixes import DEFAULT, FIGURES, Always, figures, random_settings
 
 MOST_POINTS_FOR_BRUTE_FORCE = 2500
@@ -22,6 +24,10 @@ HAS_GANAK = find_spec("pyganak") is not None
 
 class Disagreement(Exception):
     pass
+
+
+def unless_memory_is_short(settings):
+    return suppress(MemoryError) if settings.memory < DEFAULT.memory else nullcontext()
 
 
 def by_bdd(problem, route):
@@ -91,11 +97,8 @@ def check(problem, seed, only_search=False):
 
     def search(kind, problem, expected, settings):
         wanted = FIGURES if rng.random() < 0.7 else rng.sample(FIGURES, rng.randint(1, 2))
-        try:
+        with unless_memory_is_short(settings):
             compare(kind, figures(problem, settings, wanted), expected, repr(settings))
-        except MemoryError:
-            if settings.memory >= DEFAULT.memory:
-                raise
 
     def mix():
         settings = random_settings(rng.getrandbits(32))
@@ -120,6 +123,13 @@ def check(problem, seed, only_search=False):
             search("mix of techniques", problem, known, mix())
         if problem.is_cnf and not small:
             search("invariance", *relative(problem, known, rng), mix())
+        settings = mix()
+        with unless_memory_is_short(settings):
+            if small:
+                numbering.check_by_enumeration(problem, settings, rng)
+            else:
+                numbering.check_by_walks(problem, known, settings, rng)
+            compared.append("numbering")
     if not only_search:
         if problem.shown is not None or rng.random() < (0.15 if small else 0.3):
             route = rng.choice(bdd_routes.ROUTES) if small else "default"

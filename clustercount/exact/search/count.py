@@ -1,7 +1,7 @@
-"""The search engine's entry point."""
+"""The search engine's entry point. It chooses a route, and turns figures into events."""
 
-from collections.abc import Callable, Collection, Iterator
-from typing import Any
+import time
+from collections.abc import Collection, Iterator
 
 from clustercount.errors import InputError
 from clustercount.exact.search.encoding.encode import encode
@@ -11,94 +11,67 @@ from clustercount.exact.search.graphs.colouring import count_colourings
 from clustercount.exact.search.graphs.decode import decode
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
-from clustercount.exact.search.techniques import (
-    CLUSTERS,
-    DECODE,
-    THEOREMS,
-    Invariant,
-    Techniques,
-    Z,
-)
+from clustercount.exact.search.techniques import CLUSTERS, DECODE, Invariant, Z
 from clustercount.problem import Problem
 from clustercount.results.events import Activity, AtLeast, Counted, Emit, Figure, Rigid
 
-Report = Callable[[str, Any], None]
-
-DEFAULT_MEMORY = 4 << 30
+LEAST_SECONDS_BETWEEN_STATISTICS = 0.2
 
 
 def count(
     emit: Emit,
     problem: Problem,
-    wanted: Collection[str],
+    wanted: Collection[Figure],
     *,
     memory: int | None = None,
     seed: int = 0,
     cores: int = 1,
     theorems: bool = True,
+    statistics: bool = False,
 ) -> None:
-    """Report each wanted figure ("clusters", "z_minus_one", "solutions") once it is finished."""
-
-    def report(name: str, value: Any) -> None:
-        if name == "progress":
-            emit(Activity(value))
-        elif name == "rigid":
-            emit(Rigid() if value else Activity(""))
-        else:
-            emit(AtLeast(value) if name == "clusters_at_least" else Counted(Figure(name), value))
-
-    techniques = Techniques(off=frozenset() if theorems else frozenset({THEOREMS.name}))
-    count_with(Settings(techniques, memory or DEFAULT_MEMORY, cores, seed), report, problem, wanted)
+    """Emit each wanted figure once it is finished."""
+    count_with(Settings.of(memory, cores, seed, theorems), emit, problem, wanted, statistics)
 
 
 def count_with(
-    settings: Settings, report: Report, problem: Problem, wanted: Collection[str]
+    settings: Settings,
+    emit: Emit,
+    problem: Problem,
+    wanted: Collection[Figure],
+    statistics: bool = False,
 ) -> None:
     if problem.shown is not None:
         raise InputError("the search engine cannot project; use the BDD engine, or --no-project")
-    missing, timer, bound = set(wanted), Timer(settings.recorder), 0
-
-    def found(name: str, value: int | None) -> None:
-        if value is not None and name in missing:
-            missing.remove(name)
-            report(name, value)
-
-    report("progress", "searching")
-    with timer.doing(DECODE.name):
+    reporter = Reporter(settings, emit, wanted, statistics)
+    emit(Activity("searching"))
+    with Timer(settings.recorder).doing(DECODE.name):
         decoded = decode(problem) if settings.techniques.allows(DECODE) else None
     if decoded and decoded.one_hot:
-        for figures in count_colourings(settings, decoded.graph, True, Z):
-            if figures.z is not None and missing:
-                report("rigid", figures.z > 0)
-                for name in wanted:
-                    found(name, figures.z)
-    needed = Invariant(0)
-    for name, figure in (("clusters", CLUSTERS), ("z_minus_one", Z)):
-        if name in missing:
-            needed |= figure
-    if needed:
-        if decoded or problem.is_graph:
-            updates = count_colourings(
-                settings, decoded.graph if decoded else problem, False, needed
-            )
-        else:
-            with timer.doing("encode"):
-                counter = FormulaCounter(settings, encode(problem, exact=False))
-            if counter.prove_rigid():
-                report("rigid", True)
-            updates = counter.count(needed)
-        for figures in updates:
-            found("z_minus_one", figures.z)
-            found("clusters", figures.clusters)
-            if figures.clusters == 0:
-                found("solutions", 0)
-            if "clusters" in missing and figures.at_least > bound:
-                bound = figures.at_least
-                report("clusters_at_least", bound)
-    if "solutions" in missing:
-        report("progress", "counting solutions")
+        for figures in count_solutions(settings, decoded.graph):
+            if figures.z and reporter.missing:
+                emit(Rigid())
+            reporter.report(dict.fromkeys(Figure, figures.z))
+    if needed := reporter.invariants():
+        for figures in count_clusters(
+            settings, emit, decoded.graph if decoded else problem, needed
+        ):
+            reporter.report_clusters(figures)
+    if Figure.SOLUTIONS in reporter.missing:
+        emit(Activity("counting solutions"))
         for figures in count_solutions(settings, problem):
-            found("solutions", figures.z)
+            reporter.report({Figure.SOLUTIONS: figures.z})
+
+
+def count_clusters(
+    settings: Settings, emit: Emit, problem: Problem, wanted: Invariant
+) -> Iterator[Figures]:
+    if problem.is_graph:
+        return count_colourings(settings, problem, False, wanted)
+    with Timer(settings.recorder).doing("encode"):
+        counter = FormulaCounter(settings, encode(problem, exact=False))
+    if counter.prove_rigid():
+        emit(Rigid())
+    return counter.count(wanted)
 
 
 def count_solutions(settings: Settings, problem: Problem) -> Iterator[Figures]:
@@ -108,3 +81,48 @@ def count_solutions(settings: Settings, problem: Problem) -> Iterator[Figures]:
     with Timer(settings.recorder).doing("encode"):
         counter = FormulaCounter(settings, encode(problem, exact=True))
     return counter.count(Z)
+
+
+class Reporter:
+    """Emits each wanted figure once, and each better bound."""
+
+    def __init__(
+        self, settings: Settings, emit: Emit, wanted: Collection[Figure], statistics: bool
+    ) -> None:
+        self.recorder, self.emit, self.statistics = settings.recorder, emit, statistics
+        self.missing = set(wanted)
+        self.at_least = 0
+        self.began = self.statistics_due = time.monotonic()
+
+    def invariants(self) -> Invariant:
+        clusters = CLUSTERS if Figure.CLUSTERS in self.missing else Invariant(0)
+        return clusters | Z if Figure.Z_MINUS_ONE in self.missing else clusters
+
+    def report_clusters(self, figures: Figures) -> None:
+        self.report(
+            {
+                Figure.Z_MINUS_ONE: figures.z,
+                Figure.CLUSTERS: figures.clusters,
+                Figure.SOLUTIONS: 0 if figures.clusters == 0 else None,
+            }
+        )
+        if Figure.CLUSTERS in self.missing and figures.at_least > self.at_least:
+            self.at_least = figures.at_least
+            self.emit(AtLeast(self.at_least))
+
+    def report(self, values: dict[Figure, int | None]) -> None:
+        news = [
+            Counted(figure, value)
+            for figure, value in values.items()
+            if value is not None and figure in self.missing
+        ]
+        # The run may be ended at its last figure or at any time, so statistics go out before.
+        if self.statistics and (news or time.monotonic() >= self.statistics_due):
+            self.emit(self.recorder.statistics())
+            now = time.monotonic()
+            self.statistics_due = now + max(
+                (now - self.began) / 20, LEAST_SECONDS_BETWEEN_STATISTICS
+            )
+        for event in news:
+            self.missing.remove(event.figure)
+            self.emit(event)

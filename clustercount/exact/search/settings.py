@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from clustercount._native.search import Formula, Strategy
 from clustercount.exact.search.portfolio.strategies import choose
 from clustercount.exact.search.statistics import Recorder
-from clustercount.exact.search.techniques import Techniques
+from clustercount.exact.search.techniques import THEOREMS, Techniques
+
+DEFAULT_MEMORY = 4 << 30
 
 
 @dataclass(frozen=True)
@@ -18,3 +20,8 @@ class Settings:
     strategies: Callable[[Formula], Sequence[Strategy]] = choose
     budget: int = 500_000  # units of work for each pass, at a few nanoseconds each
     recorder: Recorder = field(default_factory=Recorder, repr=False)
+
+    @classmethod
+    def of(cls, memory: int | None, cores: int, seed: int, theorems: bool) -> "Settings":
+        techniques = Techniques(off=frozenset() if theorems else frozenset({THEOREMS.name}))
+        return cls(techniques, memory or DEFAULT_MEMORY, cores, seed)

@@ -2,11 +2,13 @@
 
 import threading
 import time
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import add
+from typing import Any
 
 from clustercount._native.search import Meter
+from clustercount.results.statistics import Effort, Statistics
 
 
 class Recorder:
@@ -14,16 +16,18 @@ class Recorder:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._seconds: defaultdict[str, float] = defaultdict(float)
-        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._totals: dict[str, list[Any]] = {}
 
-    def add(self, activity: str, seconds: float = 0, **counts: int) -> None:
+    def add(self, effort: Effort) -> None:
+        amounts = list(effort[1:])
         with self._lock:
-            self._seconds[activity] += seconds
-            totals = self._counts[activity]
-            for name, count in counts.items():
-                if count:
-                    totals[name] += count
+            known = self._totals.get(effort.technique)
+            self._totals[effort.technique] = list(map(add, known, amounts)) if known else amounts
+
+    def statistics(self) -> Statistics:
+        with self._lock:
+            efforts = [Effort._make((name, *totals)) for name, totals in self._totals.items()]
+        return Statistics(tuple(sorted(efforts, key=lambda each: -each.cpu_seconds)))
 
 
 class Timer(Meter):
@@ -56,10 +60,12 @@ class Timer(Meter):
         before, now = self._booked, self._reading()
         self._booked = now
         self.recorder.add(
-            self._activity,
-            now[0] - before[0],
-            runs=runs,
-            nodes=now[1] - before[1],
-            conflicts=now[2] - before[2],
-            cache_hits=now[3] - before[3],
+            Effort(
+                self._activity,
+                now[0] - before[0],
+                runs=runs,
+                nodes=now[1] - before[1],
+                conflicts=now[2] - before[2],
+                cache_hits=now[3] - before[3],
+            )
         )

@@ -9,6 +9,7 @@ from clustercount.exact.search.portfolio.strategies import ACTIVITY, STRATEGIES
 from clustercount.exact.search.preprocess.passes import SHRINKING, TIGHTENING
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.techniques import OTHER_TECHNIQUES, QUICK_TRY, Techniques
+from clustercount.results.events import AtLeast, Counted, Figure, Rigid, figures_in
 
 FIGURES = ("clusters", "z_minus_one", "solutions")
 SWITCHES = sorted({each.name for each in TIGHTENING + SHRINKING + GRAPH_PASSES + OTHER_TECHNIQUES})
@@ -62,13 +63,23 @@ def random_settings(seed):
     )
 
 
+def events_of(problem, settings=DEFAULT, wanted=FIGURES):
+    events = []
+    count_with(settings, events.append, problem.plain(), [Figure(name) for name in wanted])
+    return events
+
+
 def figures(problem, settings=DEFAULT, wanted=FIGURES):
-    reports = []
-    count_with(settings, lambda *report: reports.append(report), problem.plain(), wanted)
-    found = {name: value for name, value in reports if name in FIGURES}
-    bounds = [value for name, value in reports if name == "clusters_at_least"]
+    """Also holds the bounds, and any claim of rigidity, against the figures."""
+    events = events_of(problem, settings, wanted)
+    found = {figure.value: value for figure, value in figures_in(events).items()}
     assert set(found) == set(wanted)
-    assert all(0 < bound <= found["clusters"] for bound in bounds)
-    if ("rigid", True) in reports and {"solutions", "clusters"} <= set(found):
-        assert found["solutions"] == found["clusters"]
+    assert sum(isinstance(event, Counted) for event in events) == len(found)
+    assert all(0 < bound <= found["clusters"] for bound in bounds_in(events))
+    if Rigid() in events and {"solutions", "clusters"} <= set(found):
+        assert found["solutions"] == found["clusters"] > 0
     return found
+
+
+def bounds_in(events):
+    return [event.clusters for event in events if isinstance(event, AtLeast)]

@@ -25,12 +25,12 @@ class Decoded:
     one_hot: bool
     literals: NDArray[np.int32]  # `literals[v, c]` says that vertex v may take colour c
 
-    def up(self, colouring: Values, rng: Generator) -> Values:
-        """The model that gives each vertex just this colour."""
-        is_true = colouring[:, None] == np.arange(self.literals.shape[1])
-        model = np.empty(self.literals.size, np.int32)
-        model[np.abs(self.literals) - 1] = is_true == (self.literals > 0)
-        return model
+    def up(self, colourings: Values, rng: Generator) -> Values:
+        """For the colouring in each row, the model that gives each vertex just its colour."""
+        is_true = colourings[:, :, None] == np.arange(self.literals.shape[1])
+        models = np.empty((len(colourings), self.literals.size), np.uint8)
+        models[:, np.abs(self.literals) - 1] = is_true == (self.literals > 0)
+        return models
 
     def down(self, model: Values) -> Values:
         """A colouring in the model's box."""

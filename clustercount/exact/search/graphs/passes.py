@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +18,7 @@ from clustercount.exact.search.techniques import (
     Z,
 )
 from clustercount.problem.graphs import Graph, fold, peel, prune_leaves
+from clustercount.results.statistics import Effort
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Reduced:
     def __init__(self, settings: Settings, graph: Graph, colors: int, keeping: Invariant) -> None:
         self.whole = self.core = Graph(np.arange(len(graph)), graph.edges)
         self.colors = colors
-        self.deleted: list[int] = []  # in order
+        self.deleted = np.zeros(0, np.int32)  # in order
         passes = [each for each in GRAPH_PASSES if settings.techniques.allows(each, keeping)]
         timer, turn, idle = Timer(settings.recorder), 0, 0
         while idle < len(passes) and len(self.core):
@@ -53,25 +53,15 @@ class Reduced:
             with timer.doing(each.name):
                 deleted = each.run(self.core, colors)
                 self._delete(deleted)
-            settings.recorder.add(each.name, variables_removed=len(deleted))
+            settings.recorder.add(Effort(each.name, variables_removed=len(deleted)))
             turn += 1
             idle = 1 if len(deleted) else idle + 1
         self._delete(np.flatnonzero(self.core.degrees == 0))
 
     def _delete(self, vertices: NDArray[np.integer]) -> None:
         if len(vertices):
-            self.deleted += self.core.vertices[vertices].tolist()
+            self.deleted = np.append(self.deleted, self.core.vertices[vertices].astype(np.int32))
             self.core = self.core.without(vertices)
-
-    @cached_property
-    def way_back(self) -> list[tuple[int, list[int]]]:
-        """The deleted vertices, the last first, each with the neighbours that it then had."""
-        gone: set[int] = set()
-        steps = []
-        for vertex in self.deleted:
-            steps.append((vertex, list(self.whole.neighbour_sets[vertex] - gone)))
-            gone.add(vertex)
-        return steps[::-1]
 
     def solutions_factor(self) -> int:
         """A leaf has all colours but one, and a lone vertex all."""

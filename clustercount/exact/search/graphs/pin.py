@@ -17,6 +17,7 @@ from clustercount.exact.search.statistics import Timer
 from clustercount.exact.search.techniques import PIN
 from clustercount.problem import AllDifferent
 from clustercount.problem.graphs import Graph
+from clustercount.results.statistics import Effort
 
 Neighbours = Sequence[set[int]]
 
@@ -42,7 +43,7 @@ def pinned(settings: Settings, graph: Graph, colors: int, exact: bool) -> Pinned
             pins = frozen_members(graph.neighbour_sets, colors, cliques)
         if exact and pins is not None:
             pins = cliques[0]
-        settings.recorder.add(PIN.name, variables_removed=len(pins or ()))
+        settings.recorder.add(Effort(PIN.name, variables_removed=len(pins or ())))
         keys = (tuple(range(colors)),) * colors
         implied = [AllDifferent(tuple(each), keys) for each in cliques if len(each) == colors]
         problem = replace(problem, constraints=tuple(implied))

@@ -1,11 +1,11 @@
 """The search engine's entry point for numbering clusters. It takes the routes of `count.py`."""
 
 import random
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from clustercount.exact.compiled import Point, Points
 from clustercount.exact.search.encoding.encode import encoding_of
 from clustercount.exact.search.graphs.decode import decode
 from clustercount.exact.search.numbering.colouring import number_colourings
@@ -15,11 +15,13 @@ from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.techniques import DECODE
 from clustercount.problem import Problem
 
-Point = NDArray[np.int32]
+
+def generator_from(rng: random.Random) -> np.random.Generator:
+    return np.random.default_rng(rng.getrandbits(128))
 
 
 class SearchClusters:
-    """The `Clusters` of `exact/compiled.py`. The search runs when it is first needed."""
+    """The `Clusters` or `Solutions` of `exact/compiled.py`. It searches when first asked."""
 
     def __init__(self, numbered: Numbered) -> None:
         self.numbered = numbered
@@ -29,10 +31,17 @@ class SearchClusters:
         return self.numbered.count
 
     def pick(self, number: int, rng: random.Random) -> Point:
-        if not 0 <= number < self.count:
+        point: Point = self.pick_many([number], rng)[0]
+        return point
+
+    def pick_many(self, numbers: Sequence[int], rng: random.Random) -> Points:
+        if not all(0 <= number < self.count for number in numbers):
             raise IndexError("no such cluster")
-        generator = np.random.default_rng(rng.getrandbits(128))
-        return self.numbered.pick(number, generator).astype(np.int32)
+        return self.numbered.pick(numbers, generator_from(rng)).astype(np.int32)
+
+    def sample(self, samples: int, rng: random.Random) -> Points:
+        """A solution from each of so many clusters, which are independent and exactly uniform."""
+        return self.numbered.sample(samples, generator_from(rng)).astype(np.int32)
 
     def locate(self, solution: Point) -> Hashable:
         return self.numbered.locate(solution)

@@ -1,11 +1,13 @@
 """Numbers the clusters of a graph's colourings, or with `exact` the colourings themselves."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
+from clustercount._native.graphs import colour_deleted
 from clustercount.exact.search.encoding.encoding import Values
 from clustercount.exact.search.graphs.colouring import equal_components
 from clustercount.exact.search.graphs.passes import Reduced
@@ -37,28 +39,18 @@ def number_colourings(settings: Settings, problem: Problem, exact: bool) -> Numb
     if exact:
         return WithLeaves(core, reduced)
 
-    def up(colouring: Values, rng: Generator) -> Values:
+    def up(colourings: Values, rng: Generator) -> Values:
         """All ways to colour the deleted vertices lie in one cluster."""
-        return recoloured(
-            reduced, colouring, rng.integers(1 << 62, size=len(reduced.deleted)).tolist()
-        )
+        choices = rng.integers(1 << 62, size=(len(colourings), len(reduced.deleted)))
+        return recoloured(reduced, colourings, choices)
 
     return Mapped(core, up, down=np.asarray)
 
 
-def nth_colour_outside(taken: Iterable[int], rank: int) -> int:
-    for colour in sorted(taken):
-        rank += colour <= rank
-    return rank
-
-
-def recoloured(reduced: Reduced, colouring: Values, choices: list[int]) -> Values:
-    """Puts back the deleted vertices, the last first, each with a choice among its free colours."""
-    colours = colouring.tolist()
-    for (vertex, neighbours), choice in zip(reduced.way_back, choices, strict=True):
-        taken = {colours[each] for each in neighbours}
-        colours[vertex] = nth_colour_outside(taken, choice % (reduced.colors - len(taken)))
-    return np.array(colours, np.int32)
+def recoloured(reduced: Reduced, colourings: Values, choices: NDArray[np.int64]) -> Values:
+    """Each deleted vertex takes the colour of a chosen rank among those that it can have."""
+    rows = np.ascontiguousarray(colourings, np.int32)
+    return colour_deleted(reduced.whole.neighbours, reduced.deleted, choices, reduced.colors, rows)
 
 
 class WithLeaves(Numbered):
@@ -66,19 +58,26 @@ class WithLeaves(Numbered):
 
     def __init__(self, core: Numbered, reduced: Reduced) -> None:
         self.core, self.reduced = core, reduced
+        turn = np.full(len(reduced.whole), len(reduced.deleted))
+        turn[reduced.deleted] = np.arange(len(reduced.deleted))
+        # An edge costs a colour at the end that was deleted first.
+        lost = np.bincount(turn[reduced.whole.edges].min(axis=1), minlength=len(reduced.deleted))
+        self.choices = reduced.colors - lost[: len(reduced.deleted)]
 
     @cached_property
     def count(self) -> int:
         return self.core.count * self.reduced.solutions_factor()
 
-    @cached_property
-    def radices(self) -> MixedRadix:
-        free = (self.reduced.colors - len(neighbours) for _, neighbours in self.reduced.way_back)
-        return MixedRadix([self.core.count, *free])
+    def pick(self, numbers: Sequence[int], rng: Generator) -> Values:
+        radices = MixedRadix([self.core.count, *self.choices.tolist()])
+        digits = [radices.digits(number) for number in numbers]
+        choices = np.array([each[1:] for each in digits], np.int64)
+        in_core = self.core.pick([each[0] for each in digits], rng)
+        return recoloured(self.reduced, in_core, choices.reshape(len(numbers), len(self.choices)))
 
-    def pick(self, number: int, rng: Generator) -> Values:
-        in_core, *choices = self.radices.digits(number)
-        return recoloured(self.reduced, self.core.pick(in_core, rng), choices)
+    def sample(self, samples: int, rng: Generator) -> Values:
+        choices = rng.integers(self.choices, size=(samples, len(self.choices)))
+        return recoloured(self.reduced, self.core.sample(samples, rng), choices)
 
     def locate(self, solution: Values) -> Hashable:
         return tuple(solution.tolist())
@@ -106,12 +105,12 @@ class PinnedComponent(Numbered):
     def count(self) -> int:
         return self.pins.factor * self.inner.count
 
-    def pick(self, number: int, rng: Generator) -> Values:
-        chosen: list[int] = []
-        for _ in self.pins.vertices:
-            number, rank = divmod(number, self.colors - len(chosen))
-            chosen.append(nth_colour_outside(chosen, rank))
-        return self._renaming(chosen)[self.inner.pick(number, rng)]
+    def pick(self, numbers: Sequence[int], rng: Generator) -> Values:
+        pairs = [divmod(number, self.pins.factor) for number in numbers]
+        colourings = self.inner.pick([inner for inner, _ in pairs], rng).astype(np.int32)
+        for colouring, (_, choice) in zip(colourings, pairs, strict=True):
+            colouring[:] = self._renaming(self._numbered_choice(choice))[colouring]
+        return colourings
 
     def locate(self, solution: Values) -> Hashable:
         return self._chosen(solution), self.inner.locate(self._renamed(solution))
@@ -120,6 +119,13 @@ class PinnedComponent(Numbered):
         if self._chosen(first) != self._chosen(second):
             return False
         return self.inner.together(self._renamed(first), self._renamed(second))
+
+    def _numbered_choice(self, number: int) -> list[int]:
+        unused, chosen = list(range(self.colors)), []
+        for _ in self.pins.vertices:
+            number, rank = divmod(number, len(unused))
+            chosen.append(unused.pop(rank))
+        return chosen
 
     def _chosen(self, solution: Values) -> tuple[int, ...]:
         return tuple(solution[self.pins.vertices].tolist())
@@ -146,7 +152,10 @@ class Cycle(Numbered):
     def count(self) -> int:
         return self.frozen + self.moving
 
-    def pick(self, number: int, rng: Generator) -> Values:
+    def pick(self, numbers: Sequence[int], rng: Generator) -> Values:
+        return np.array([self._colouring(each, rng) for each in numbers]).reshape(-1, self.length)
+
+    def _colouring(self, number: int, rng: Generator) -> Values:
         if number < self.frozen:
             start, ups = number % 3, self.length * (number // 3)
         else:  # the steps must add up to a multiple of 3

@@ -27,7 +27,7 @@ MOST_VARIABLES_ON_ANY_STACK = 2000
 
 
 def bits(values: Values) -> NDArray[np.uint8]:
-    return values.astype(np.uint8, copy=False)
+    return np.ascontiguousarray(values, np.uint8)
 
 
 class Deferred(Numbered):
@@ -46,8 +46,11 @@ class Deferred(Numbered):
     def count(self) -> int:
         return self.numbered.count
 
-    def pick(self, number: int, rng: Generator) -> Values:
-        return self.numbered.pick(number, rng)
+    def pick(self, numbers: Sequence[int], rng: Generator) -> Values:
+        return self.numbered.pick(numbers, rng)
+
+    def sample(self, samples: int, rng: Generator) -> Values:
+        return self.numbered.sample(samples, rng)
 
     def locate(self, solution: Values) -> Hashable:
         return self.numbered.locate(solution)
@@ -66,8 +69,8 @@ class Glued(Numbered):
     def count(self) -> int:
         return self.numbering.clusters
 
-    def pick(self, number: int, rng: Generator) -> Values:
-        return self._with_room(lambda: self.numbering.pick(number))
+    def pick(self, numbers: Sequence[int], rng: Generator) -> Values:
+        return self._with_room(lambda: self.numbering.pick(numbers))
 
     def locate(self, solution: Values) -> Hashable:
         return self._with_room(lambda: self.numbering.locate(bits(solution)))
@@ -79,6 +82,27 @@ class Glued(Numbered):
             with stack_for(self.variables):
                 future = thread.submit(work)
             return future.result()
+
+
+class Unconstrained(Numbered):
+    """Barred variables in no clause. Each point is a cluster, and its bits are its number."""
+
+    def __init__(self, variables: int) -> None:
+        self.variables = variables
+
+    @property
+    def count(self) -> int:
+        return 1 << self.variables
+
+    def pick(self, numbers: Sequence[int], rng: Generator) -> Values:
+        size = self.variables // 8 + 1
+        packed = np.frombuffer(
+            b"".join(each.to_bytes(size, "little") for each in numbers), np.uint8
+        )
+        return np.unpackbits(packed.reshape(-1, size), 1, self.variables, "little")
+
+    def locate(self, solution: Values) -> Hashable:
+        return bits(solution).tobytes()
 
 
 def number_formula(settings: Settings, formula: Formula) -> Numbered:
@@ -97,12 +121,22 @@ def simplifier_of(settings: Settings, formula: Formula) -> Simplifier:
 
 
 def number_components(settings: Settings, components: Sequence[Formula], way: WayBack) -> Numbered:
-    numbered = [(each.origins(), Deferred(settings, each, number_component)) for each in components]
+    loose = np.array([each.origins()[0] for each in components if not each.clauses], np.intp)
+    numbered: list[tuple[Values, Numbered]] = [(loose, Unconstrained(len(loose)))]
+    numbered += [
+        (each.origins(), Deferred(settings, each, number_component))
+        for each in components
+        if each.clauses
+    ]
     return before_simplifying(Independent(way.variables, 2, numbered), way)
 
 
 def before_simplifying(simplified: Numbered, way: WayBack) -> Numbered:
-    return Mapped(simplified, lambda point, _: way.up(bits(point)), lambda p: way.down(bits(p)))
+    return Mapped(
+        simplified,
+        up=lambda solutions, _: way.up(bits(solutions)),
+        down=lambda solution: way.down(bits(solution)),
+    )
 
 
 def number_component(settings: Settings, component: Formula) -> Numbered:
@@ -123,9 +157,10 @@ def number_component(settings: Settings, component: Formula) -> Numbered:
 def in_one_cluster(
     settings: Settings, formula: Formula, first: NDArray[np.uint8], second: NDArray[np.uint8]
 ) -> bool:
-    """Barred variables are constant on a cluster, so they either tell two solutions apart or can be
-    fixed. What is left simplifies further and may have new bars. Only a component that has none,
-    and in which the two still differ, is numbered.
+    """Barred variables are constant on a cluster, so they tell the two apart or can be fixed.
+
+    What is left simplifies further, and may have new bars. Only a component that has none, and in
+    which the two solutions still differ, is numbered.
     """
     pending = [(formula, first, second, False)]
     hard = []

@@ -3,6 +3,7 @@
 No step does any work until it is asked, so comparing two solutions does not wait for a count.
 """
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
@@ -14,6 +15,14 @@ from clustercount.exact.search.encoding.encoding import Values
 from clustercount.exact.search.product import product_of
 
 
+def random_below(bound: int, samples: int, rng: Generator) -> list[int]:
+    if bound < 2**63:
+        numbers: list[int] = rng.integers(bound, size=samples).tolist()
+        return numbers
+    any_size = random.Random(rng.bytes(32))
+    return [any_size.randrange(bound) for _ in range(samples)]
+
+
 class Numbered(ABC):
     @property
     @abstractmethod
@@ -21,8 +30,12 @@ class Numbered(ABC):
         """The number of clusters."""
 
     @abstractmethod
-    def pick(self, number: int, rng: Generator) -> Values:
-        """A solution in a cluster. Only the choices that stay within it follow `rng`."""
+    def pick(self, numbers: Sequence[int], rng: Generator) -> Values:
+        """A row for each number, with a solution in that cluster. `rng` only moves it within."""
+
+    def sample(self, samples: int, rng: Generator) -> Values:
+        """As `pick`, for independent and uniform numbers."""
+        return self.pick(random_below(self.count, samples, rng), rng)
 
     @abstractmethod
     def locate(self, solution: Values) -> Hashable:
@@ -34,7 +47,7 @@ class Numbered(ABC):
 
 
 class Mapped(Numbered):
-    """A problem with the clusters of another. `up` and `down` carry solutions between the two."""
+    """A problem with the clusters of another. `up` carries rows of solutions, and `down` one."""
 
     def __init__(
         self,
@@ -48,8 +61,11 @@ class Mapped(Numbered):
     def count(self) -> int:
         return self.inner.count
 
-    def pick(self, number: int, rng: Generator) -> Values:
-        return self.up(self.inner.pick(number, rng), rng)
+    def pick(self, numbers: Sequence[int], rng: Generator) -> Values:
+        return self.up(self.inner.pick(numbers, rng), rng)
+
+    def sample(self, samples: int, rng: Generator) -> Values:
+        return self.up(self.inner.sample(samples, rng), rng)
 
     def locate(self, solution: Values) -> Hashable:
         return self.inner.locate(self.down(solution))
@@ -72,7 +88,7 @@ class Rigid(Mapped):
 
 
 class Independent(Numbered):
-    """Components side by side, each with its variables. The others are free, with `values` values."""
+    """Components, each with its variables. The others are free, and have `values` values."""
 
     def __init__(
         self, variables: int, values: int, components: Sequence[tuple[Values, Numbered]]
@@ -89,12 +105,23 @@ class Independent(Numbered):
     def radices(self) -> "MixedRadix":
         return MixedRadix([component.count for _, component in self.components])
 
-    def pick(self, number: int, rng: Generator) -> Values:
-        solution = rng.integers(self.values, size=self.variables, dtype=np.int32)
-        digits = self.radices.digits(number)
-        for (variables, component), digit in zip(self.components, digits, strict=True):
-            solution[variables] = component.pick(digit, rng)
-        return solution
+    def pick(self, numbers: Sequence[int], rng: Generator) -> Values:
+        digits = [self.radices.digits(number) for number in numbers]
+        solutions = self._free_values(len(numbers), rng)
+        for place, (variables, component) in enumerate(self.components):
+            solutions[:, variables] = component.pick([each[place] for each in digits], rng)
+        return solutions
+
+    def sample(self, samples: int, rng: Generator) -> Values:
+        solutions = self._free_values(samples, rng)
+        for variables, component in self.components:
+            solutions[:, variables] = component.sample(samples, rng)
+        return solutions
+
+    def _free_values(self, rows: int, rng: Generator) -> Values:
+        dtype = np.min_scalar_type(self.values)
+        values: Values = rng.integers(self.values, size=(rows, self.variables), dtype=dtype)
+        return values
 
     def locate(self, solution: Values) -> Hashable:
         return tuple(each.locate(solution[variables]) for variables, each in self.components)
@@ -109,7 +136,7 @@ class Independent(Numbered):
 
 
 class MixedRadix:
-    """Splits numbers into digits by halves, so that many digits do not cost a long division each."""
+    """Splits a number by halves, so that many digits do not cost a long division each."""
 
     def __init__(self, radices: Sequence[int]) -> None:
         self.levels = [list(radices)]  # each holds the products of the pairs in the one before

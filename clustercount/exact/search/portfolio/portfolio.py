@@ -5,6 +5,7 @@ If that gains much, the portfolio ends early, to restart on the better formula. 
 attributes of `Portfolio`, so each synchronizes before it uses them (see `scheduler.py`).
 """
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ from clustercount.exact.search.preprocess.simplify import Simplifier
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
 from clustercount.exact.search.techniques import CLUSTERS, POINTS, QUICK_TRY, Invariant, Z
+from clustercount.results.statistics import Effort
 
 MOST_VARIABLES_FOR_QUICK_TRY = 500  # it runs on the caller's stack
 QUICK_TRY_STEPS = 3_500_000
@@ -62,6 +64,7 @@ class Portfolio:
         self.numbering = POINTS in wanted
         self.memory = settings.memory  # for each task
         self.figures = Figures()
+        self.news: deque[Figures] = deque()
         self.contractible = component.barred == component.variables
         self.simplest = Variant(component)  # perhaps no longer connected
         self.glued: tuple[Numbering, WayBack | None] | None = None
@@ -92,6 +95,8 @@ class Portfolio:
         for strategy in others:
             self.enter(scheduler, Variant(self.component), strategy)
         for _ in scheduler.run():
+            while self.news:
+                yield self.news.popleft()
             yield self.figures
         gave_up = not self.patient and self.figures.z is not None
         if self.missing and not self.restart and not gave_up:
@@ -106,7 +111,7 @@ class Portfolio:
         if self.needs_trace and trace is not None:
             self.glued = self.glue(trace, strategy, timer), None
             self.record(Figures(clusters=self.glued[0].clusters))
-        self.settings.recorder.add(strategy.name, successes=1)
+        self.settings.recorder.add(Effort(strategy.name, successes=1))
 
     def enter(
         self, scheduler: Scheduler, variant: Variant, strategy: Strategy, first_round: int = 0
@@ -117,7 +122,7 @@ class Portfolio:
     def run_strategy(self, variant: Variant, strategy: Strategy, tracing: bool, task: Task) -> None:
         z, needs_gluing, trace = self.search(variant.formula, strategy, tracing, task)
         task.synchronize()
-        self.settings.recorder.add(strategy.name, successes=1)
+        self.settings.recorder.add(Effort(strategy.name, successes=1))
         if self.figures.z is None and not self.patient:
             task.scheduler.stop(after_round=2 * task.round + 1)
         self.contractible |= not needs_gluing
@@ -157,6 +162,7 @@ class Portfolio:
 
     def publish(self, found: Figures, task: Task) -> None:
         self.record(found)
+        self.news.append(self.figures)
         if self.missing:
             task.scheduler.announce()
         else:
@@ -178,7 +184,7 @@ class Portfolio:
             self.simplest = simplest
             if self.is_much_better(components):
                 self.restart = Restart(components, way_back, budget)
-                self.settings.recorder.add("restart", runs=1)
+                self.settings.recorder.add(Effort("restart", runs=1))
                 task.scheduler.stop()
                 return
         self.prove_contractible(simplifier, 100 * budget, task)

@@ -6,6 +6,7 @@ from clustercount._native.search import Database, Formula, is_contractible
 from clustercount.exact.search.preprocess.passes import SHRINKING, TIGHTENING, Pass
 from clustercount.exact.search.statistics import Timer
 from clustercount.exact.search.techniques import THEOREMS, Invariant, Techniques
+from clustercount.results.statistics import Effort
 
 WORTH_ANOTHER_ROUND = 0.9
 
@@ -43,7 +44,7 @@ class Simplifier:
             return False
         with self.timer.doing(THEOREMS.name):
             proved = is_contractible(self.database.formula(), budget, self.timer)
-        self.timer.recorder.add(THEOREMS.name, successes=proved)
+        self.timer.recorder.add(Effort(THEOREMS.name, successes=proved))
         return proved
 
     def _run(self, passes: Sequence[Pass], budget: int) -> bool:
@@ -55,10 +56,12 @@ class Simplifier:
                 settled &= each.run(self.database, budget, self.timer)
             after = self.database.size
             self.timer.recorder.add(
-                each.name,
-                variables_removed=before.variables - after.variables,
-                clauses_removed=before.clauses - after.clauses,
-                variables_barred=max(after.barred - before.barred, 0),
+                Effort(
+                    each.name,
+                    variables_removed=before.variables - after.variables,
+                    clauses_removed=before.clauses - after.clauses,
+                    variables_barred=max(after.barred - before.barred, 0),
+                )
             )
             before = after
         return settled
