@@ -36,6 +36,8 @@ from .results.answers import Marginals as Marginals
 from .results.count import Count as Count
 from .results.paths import Connectivity as Connectivity
 from .results.paths import Path as Path
+from .results.statistics import Effort as Effort
+from .results.statistics import Statistics as Statistics
 from .studies.compare import compare as compare
 from .studies.families import regenerate as regenerate
 from .studies.files import count_files as count_files

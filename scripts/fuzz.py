@@ -1,7 +1,7 @@
 """Count seeded random instances in many ways, and report any disagreement or crash.
 
 Small instances are judged by brute force; larger ones by the other engine, by invariances, and by
-Ganak if it is installed. A failing instance is shrunk and written to a file.
+Ganak. A failing instance is shrunk and written to a file.
 
     python scripts/fuzz.py --seeds 100000 --jobs 2
 """

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Builds the native module under a sanitizer, then runs the fuzzer and the native tests with it.
+# Builds the native module under a sanitizer, with its assertions on and warnings as errors. Then
+# runs the fuzzer with it, and the tests in $TESTS (by default, all those of native code).
 #
 #     scripts/sanitize.sh address|thread [options of fuzz.py]
 #
@@ -16,7 +17,7 @@ python=$(command -v "${PYTHON:-python3}")
 build=$PWD/build/$1
 shift
 
-cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=g++ -DSANITIZE=$sanitizers \
+cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=g++ -DSANITIZE=$sanitizers -DWERROR=ON \
     -DPython_EXECUTABLE="$(realpath -s "$python")" -Dnanobind_DIR="$("$python" -m nanobind --cmake_dir)"
 cmake --build "$build" --parallel "$(nproc)"
 
@@ -35,4 +36,4 @@ sanitized() {
         TSAN_OPTIONS=halt_on_error=1 OPENBLAS_NUM_THREADS=1 bin/python "$@"
 }
 sanitized scripts/fuzz.py --only-search --timeout 60 --failures "$build/failures" "$@"
-sanitized -m pytest -q --capture=sys tests/exact/search tests/approx
+sanitized -m pytest -q --capture=sys ${TESTS:-tests/exact/search tests/approx}

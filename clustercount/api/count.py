@@ -42,6 +42,7 @@ def equipped(attempt: Attempt, counting: Counting, worker_memory: int) -> Attemp
         memory=max(worker_memory - INTERPRETER_MEMORY, worker_memory // 2),
         seed=counting.seed,
         theorems=_theorems.get() and not counting.check,
+        statistics=counting.statistics,
     )
 
 
@@ -85,6 +86,7 @@ def count(
     memory: int | str | None = None,
     cores: int | None = None,
     seed: int = 0,
+    statistics: bool = False,
 ) -> Count:
     """Count a problem's clusters and its Z(-1), and on request its solutions.
 
@@ -94,13 +96,14 @@ def count(
     `engine` is "auto", "search" or "bdd". `check` runs both engines; if they disagree, the status
     is "mismatch" and the figure in dispute is None. At a limit this raises `LimitReached`, and at
     Ctrl-C `Interrupted`; the `partial` of either is a `Count` with the figures already finished.
+    With `statistics`, the result says where the search engine's time went.
 
     >>> import clustercount as cc
     >>> result = cc.count(cc.Problem.from_cnf([[1, 2], [-1, -2]], variables=3), solutions=True)
     >>> result.clusters, result.z_minus_one, result.solutions
     (2, 2, 4)
     """
-    counting = Counting(solutions, engine, check, cores, seed)
+    counting = Counting(solutions, engine, check, cores, seed, statistics)
     budget = Budget(Limits(timeout, memory))
     if isinstance(problem, str | os.PathLike):
         file = os.fspath(problem)

@@ -8,7 +8,8 @@ from clustercount.api.load import Packed
 from clustercount.errors import Interrupted, LimitReached
 from clustercount.exact.plan import Counting, Engine
 from clustercount.results.count import Count
-from clustercount.results.events import AtLeast, Figure, Note, Rigid, figures_in
+from clustercount.results.events import AtLeast, Figure, Note, Rigid, figures_in, last
+from clustercount.results.statistics import Statistics
 from clustercount.runs import Budget, Outcome
 
 Attempts = Sequence[tuple[Engine, Outcome[None]]]
@@ -55,6 +56,7 @@ def pool(base: Count, counting: Counting, attempts: Attempts) -> Count:
         clusters_at_least=None if claims[Figure.CLUSTERS] else max(bounds, default=None),
         rigid=Rigid() in events,
         disputed=disputed,
+        statistics=(last(Statistics, events) or Statistics()) if counting.statistics else None,
         notes=tuple(dict.fromkeys(notes)),
     )
 

@@ -8,6 +8,7 @@ import click
 from clustercount.api.load import Reading
 from clustercount.cli import options, status
 from clustercount.cli.output import print_json, say, say_paragraph, tell, tell_notes
+from clustercount.cli.statistics import statistics_lines
 from clustercount.cli.text import file_name, headline, number, table
 from clustercount.studies.files import count_files
 from clustercount.studies.records import Record
@@ -97,11 +98,14 @@ def show(record: Record, solutions: bool, check: bool) -> None:
     if check and not record.checked:
         rows.append(("check", check_outcome(record)))
     say(heading(record), *table(rows))
+    if record.statistics is not None:
+        say("", *statistics_lines(record.statistics))
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=options.FILE, metavar="FILE...")
 @counting_options
+@click.option("--statistics", is_flag=True, help="Say where the time went, technique by technique.")
 @options.input_options
 @options.limit_options
 @options.jobs_option

@@ -53,6 +53,7 @@ class Counting:
     check: bool = False
     cores: int | None = None
     seed: int = 0
+    statistics: bool = False
 
     def __post_init__(self) -> None:
         if self.engine not in ("auto", *Engine):
@@ -75,6 +76,7 @@ class Attempt:
     memory: int | None = None
     seed: int = 0
     theorems: bool = True  # may it skip work where a theorem gives the answer?
+    statistics: bool = False
 
 
 def attempts(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
@@ -113,6 +115,7 @@ def count_with(
         seed=attempt.seed % 2**31,  # it only steers heuristics, in fixed-width integers
         cores=attempt.cores,
         theorems=attempt.theorems,
+        statistics=attempt.statistics,
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from clustercount.results.digits import digits, optional_digits
 from clustercount.results.events import Figure
+from clustercount.results.statistics import Statistics
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +29,7 @@ class Count:
     # For each figure that the engines disagree on: (engine, its value) pairs.
     disputed: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    statistics: Statistics | None = None  # on request
 
     def __repr__(self) -> str:
         values = ((each.name, getattr(self, each.name)) for each in fields(self))
@@ -47,6 +49,8 @@ class Count:
             "engine": self.engine,
             "seconds": round(self.seconds, 4),
         }
+        if self.statistics is not None:
+            line["statistics"] = self.statistics.as_json()
         if self.disputed:
             line["disputed"] = {
                 name: [[engine, digits(value)] for engine, value in claims]

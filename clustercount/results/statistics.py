@@ -30,3 +30,7 @@ class Statistics(Event):
     def as_json(self) -> list[dict[str, Any]]:
         rounded = (each._replace(cpu_seconds=round(each.cpu_seconds, 4)) for each in self.efforts)
         return [each._asdict() for each in rounded]
+
+    @classmethod
+    def from_json(cls, rows: list[dict[str, Any]]) -> "Statistics":
+        return cls(tuple(Effort(**row) for row in rows))

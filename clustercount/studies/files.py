@@ -195,6 +195,7 @@ def count_files(
     jobs: int | None = None,
     cores: int | None = None,
     seed: int = 0,
+    statistics: bool = False,
     output: PathName | None = None,
     listener: Listener | None = None,
     **reading: Any,
@@ -206,6 +207,6 @@ def count_files(
     Other keywords are those of `read`.
     """
     options = {"solutions": solutions, "check": check, **reading_options(reading)}
-    counting = Counting(solutions, engine, check, cores, seed)
+    counting = Counting(solutions, engine, check, cores, seed, statistics)
     study = Study("count", options, counting, timeout, memory, jobs)
     return study_files(study, as_list(paths), reading, output, listener)

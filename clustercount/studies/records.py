@@ -8,6 +8,7 @@ from clustercount.results import histograms
 from clustercount.results.count import Count
 from clustercount.results.digits import from_digits, optional_digits
 from clustercount.results.events import Figure
+from clustercount.results.statistics import Statistics
 
 SCHEMA = 1
 # Where an instance came from: a file, or a family with its parameters.
@@ -184,6 +185,7 @@ class Record(Count):
                 for name, claims in dict(line.get("disputed", {})).items()
             },
             notes=tuple(line["notes"]),
+            statistics=Statistics.from_json(line["statistics"]) if "statistics" in line else None,
             error=line.get("error"),
             error_kind=line.get("error_kind"),
             estimates=cells and {name: Cell.from_json(cell) for name, cell in dict(cells).items()},

@@ -2,8 +2,9 @@ import pytest
 
 import clustercount as cc
 from scripts import fuzz
+from tests.exact.search.mixes import figures as by_search
 from tests.fuzzing.instances import FAMILIES, SMALL, instance
-from tests.fuzzing.trial import check
+from tests.fuzzing.trial import MOST_VARIABLES_FOR_GANAK, by_ganak, check
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -13,6 +14,19 @@ def test_a_short_run(family):
         figures, _ = check(instance(seed, [family])[1], seed)
         with_solutions += figures["solutions"] > 0
     assert with_solutions > seed / 2
+
+
+def test_ganak_agrees_beyond_brute_force():
+    compared = with_holes = 0
+    for seed in range(10):
+        _, problem = instance(seed, ["structured", "orbits", "twins"])
+        if problem.is_cnf and problem.variables <= MOST_VARIABLES_FOR_GANAK:
+            ours = by_search(problem)
+            assert by_ganak(problem).items() <= ours.items(), seed
+            compared += ours["solutions"] > 0
+            with_holes += ours["clusters"] != ours["z_minus_one"]
+    assert compared >= 6
+    assert with_holes >= 2
 
 
 def test_the_script_passes_sound_engines(capsys):

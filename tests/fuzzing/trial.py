@@ -3,7 +3,6 @@
 import random
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from importlib.util import find_spec
 from math import prod
 
 import pytest
@@ -19,7 +18,6 @@ from tests.exact.search.mixes import DEFAULT, FIGURES, Always, figures, random_s
 
 MOST_POINTS_FOR_BRUTE_FORCE = 2500
 MOST_VARIABLES_FOR_GANAK = 32  # its weighted count is a double, exact while 3^n < 2^53
-HAS_GANAK = find_spec("pyganak") is not None
 
 
 class Disagreement(Exception):
@@ -135,7 +133,7 @@ def check(problem, seed, only_search=False):
             route = rng.choice(bdd_routes.ROUTES) if small else "default"
             compare("BDD engine", by_bdd(problem, route), detail=f"by the route {route}")
         fits = problem.is_cnf and not small and problem.variables <= MOST_VARIABLES_FOR_GANAK
-        if HAS_GANAK and fits and rng.random() < 0.05:
+        if fits and rng.random() < 0.05:
             compare("Ganak", by_ganak(problem))
     return known, compared
 

@@ -42,19 +42,20 @@ class Timer(Meter):
     @contextmanager
     def doing(self, activity: str) -> Iterator[None]:
         self._activity, self._booked = activity, self._reading()
+        self.recorder.add(Effort(activity, runs=1))
         try:
             yield
         finally:
-            self._book(runs=1)
+            self._book()
             self._activity = None
 
     def poll(self) -> None:
-        self._book(runs=0)
+        self._book()
 
     def _reading(self) -> tuple[float, int, int, int]:
         return time.thread_time(), self.nodes, self.conflicts, self.cache_hits
 
-    def _book(self, runs: int) -> None:
+    def _book(self) -> None:
         if self._activity is None:
             return
         before, now = self._booked, self._reading()
@@ -63,7 +64,6 @@ class Timer(Meter):
             Effort(
                 self._activity,
                 now[0] - before[0],
-                runs=runs,
                 nodes=now[1] - before[1],
                 conflicts=now[2] - before[2],
                 cache_hits=now[3] - before[3],

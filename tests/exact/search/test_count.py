@@ -1,9 +1,13 @@
+import random
+from dataclasses import replace
+
 import pytest
 
 from clustercount.errors import InputError
 from tests import brute, samples
 from tests.closed_forms import CASES, PROJECTED
-from tests.exact.search.mixes import figures, random_settings
+from tests.exact.search.mixes import DEFAULT, bounds_in, events_of, figures, only, random_settings
+from tests.fuzzing.instances import structured
 
 
 @pytest.mark.parametrize(
@@ -41,3 +45,16 @@ def test_traps_under_many_mixes(name):
 def test_projection_is_refused():
     with pytest.raises(InputError, match="cannot project"):
         figures(PROJECTED["trap-one-witness"][0])
+
+
+def test_bounds_come_before_the_gluing():
+    """`figures` holds each bound against the clusters. This shows that it sees some."""
+    exact = below = 0
+    for seed in range(60):
+        problem = structured(random.Random(seed), 10, 16)
+        settings = replace(DEFAULT, techniques=only())
+        clusters = figures(problem, settings, ["clusters"])["clusters"]
+        bounds = bounds_in(events_of(problem, settings, ["clusters"]))
+        exact += clusters in bounds and clusters > 1
+        below += any(bound < clusters for bound in bounds)
+    assert min(exact, below) >= 2
