@@ -68,7 +68,7 @@ def test_symmetric_keys_keep_a_trace():
 
 
 def test_one_seed_gives_the_same_picks_on_any_number_of_cores():
-    problem, picks = ksat(60, 215, seed=1), []
+    problem, picks = ksat(100, 395, seed=1, planted=True), []
     rivals = [each.replace(share=0.1) for each in (SWEEP, ACTIVITY, DISSECT)]
     for cores in (1, 2, 4):
         settings = replace(
