@@ -10,7 +10,7 @@ from clustercount.problem.names import Finder
 Selection = str | int | Iterable[Hashable]
 
 _ITEM = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,])+")  # a comma in brackets is part of a name
-_RANGE = re.compile(r"(\D*)([0-9]{1,18})\s*(?:-|\u2013|\.\.)\s*\1?([0-9]{1,18})(\D*)")
+_RANGE = re.compile(r"(.*\D|)([0-9]{1,18})(?:-|\u2013|\.\.)([0-9]{1,18})(\D*)")
 _SPELT_OUT_RANGE = re.compile(r"(.*\D)([0-9]{1,18})(\D*)-\1([0-9]{1,18})\3")
 
 

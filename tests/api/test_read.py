@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import io
+import json
 import lzma
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 from xopen import xopen
 
 import clustercount as cc
+from clustercount.cli.main import main
 from tests.formats.texts import read, refusal, values
 
 ROOT = Path(__file__).parents[2]
@@ -91,3 +93,23 @@ def test_huge_inputs_are_refused_under_a_memory_cap(tmp_path):
     assert done.returncode == 2
     for cause in ("bytes in the file", "values in one domain", "variables"):
         assert f"too many {cause}" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+def test_no_later_stream_is_dropped(pack):
+    first, second = pack(b"p cnf 2 1\n1 0\n"), pack(b"2 0\n")
+    for padding in (0, 4, 2**15):
+        assert list(read(first + bytes(padding) + second).clauses) == [[1], [2]]
+    for damaged in (b"?" + second[1:], second[:12] + bytes(4) + second[16:], second[:2]):
+        assert "damaged" in refusal(first + damaged).cause
+
+
+@pytest.mark.parametrize("command", ["count", "clusters", "sample", "marginals", "estimate"])
+def test_evidence_on_every_command(command, tmp_path, capsys):
+    (tmp_path / "model.uai").write_text("MARKOV 2 2 2 1 2 0 1 4 1 0 0 1")
+    (tmp_path / "seen").write_text("1 0 1")
+    words = [command, str(tmp_path / "model.uai"), "--evidence", str(tmp_path / "seen"), "--json"]
+    assert main(words) == 0
+    line = json.loads(capsys.readouterr().out)
+    assert line["constraints"] == 2
+    assert line.get("clusters", "1") == "1"

@@ -142,3 +142,27 @@ def test_what_is_written_reads_back():
     problems += [cc.generate("xorsat", 6, 4, seed=seed).projected([1, 4]) for seed in range(10)]
     for problem in [*problems, cc.Problem.from_cnf([], 2), cc.Problem.from_cnf([[]])]:
         assert brute.solutions(read(cc.to_dimacs(problem))) == brute.solutions(problem)
+
+
+def test_the_projection_lines_of_other_counters():
+    assert read("p cnf 3 0\ncr 1 3 0\ncreated today\n").shown == (0, 2)
+    assert read("p pcnf 3 0 1\nvp 2 0\n").shown == (1,)
+    assert "'vp'" in refusal("p pcnf 3 0 1\n").cause
+
+
+def test_a_preprocessors_factor():
+    for factor in ("2**0", "1 0", "1"):
+        assert read(f"p cnf 1 0\nc MUST MULTIPLY BY {factor}\n").notes == ()
+    for factor in ("2**3", "4 0", "10", "0"):
+        text = f"p cnf 1 0\nc MUST MULTIPLY BY {factor}\n"
+        assert "preprocess" in refusal(text).cause
+        assert "preprocess" in read(text, lenient=True).notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["p cnf 3 2\n1 2\n-1 3\n", "p cnf 3 3\n1 2\n-1 3 0\n2 0", "1 2\n2 3\n3 0\n", "0 1 0\n1 0 0\n"],
+)
+@pytest.mark.parametrize("lenient", [False, True])
+def test_lenient_makes_no_clauses_of_what_has_none(text, lenient):
+    assert "--lenient" not in refusal(text, format="cnf", lenient=lenient).cause

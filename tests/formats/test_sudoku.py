@@ -104,3 +104,46 @@ def test_each_puzzle_is_an_instance(tmp_path):
 def test_public_collections(corpus):
     for name, count in (("sudoku17.txt", 49151), ("top95.txt", 95), ("sudoku.txt", 50)):
         assert len(sudoku.puzzles(load(corpus / "sudoku" / name))) == count
+
+
+def framed(rows, box, rule):
+    cut = [[row[start : start + box] for start in range(0, 9, box)] for row in rows]
+    lines = ["|" + "|".join(f" {' '.join(part)} " for part in row) + "|" for row in cut]
+    return f"\n{rule}\n".join(["", *lines, ""]).replace("0", " ")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LINE.replace("0", "-"),
+        "\n".join(ROWS).replace("0", "-"),
+        f"{LINE}  3.4",
+        f"id,puzzle,rating\n17,{LINE},2.5",
+        framed(ROWS, 1, "+---" * 9 + "+"),
+        framed(ROWS, 3, "+-------" * 3 + "+"),
+    ],
+)
+def test_other_blanks_and_further_columns(text):
+    assert grids(text) == [GRID]
+    assert cc.read(io.StringIO(text)).variables == 81
+
+
+def test_a_puzzle_beside_its_solution():
+    solution = "".join(str(value) for row in solved(9) for value in row)
+    puzzle = "0" * 40 + solution[40:]
+    assert grids(f"{puzzle},{solution}") == grids(f"{solution};{puzzle}") == grids(puzzle)
+    assert refusal(f"{puzzle},{LINE}", format="sudoku").line == 1
+
+
+def test_zero_is_a_clue_of_a_hexadecimal_puzzle():
+    cells = "".join(f"{value - 1:X}" for row in solved(16) for value in row)
+    problem = cc.read(io.StringIO(cells[:-1] + "."))
+    assert (problem.domains[0], problem.constraint_count) == (range(16), 255 + 48)
+    assert (
+        problem.violation(
+            problem.point(dict(zip(problem.names, (int(x, 16) for x in cells), strict=True)))
+        )
+        is None
+    )
+    assert grids("00" + cells[2:])[0][0][:3] == [0, 0, 2]
+    assert "hexadecimal" in refusal("00." + cells[3:], format="sudoku").cause

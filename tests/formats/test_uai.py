@@ -58,3 +58,15 @@ def test_bad_evidence(evidence):
 )
 def test_refusals(old, new, line):
     assert refusal(MODEL.replace(old, new)).line == line
+
+
+@pytest.mark.parametrize("evidence", ["2\n0\n1 1 1\n", "2\n1 0 0\n1 0 1\n", "3 0 0 0"])
+def test_several_samples_of_evidence(evidence):
+    assert "samples" in refusal(MODEL, evidence=io.StringIO(evidence)).cause
+
+
+def test_a_table_whose_child_changes_slowest():
+    model = "BAYES 2 3 2 1 2 0 1 6 {}"
+    assert "pgmpy" in refusal(model.format("1 0.5 0 0 0.5 1")).cause
+    assert len(values(read(model.format("1 0 0.5 0.5 0 1")))) == 4
+    assert len(values(read(model.format("1 0 0.5 0 0 0")))) == 2

@@ -1,12 +1,15 @@
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 import clustercount as cc
+from clustercount.problem import elimination
 from clustercount.problem.diagrams import diagram_of
 from scripts.fuzz_readers import check_shape
+from tests import brute
 from tests.formats.texts import read, refusal, values
 
 GRID = '<array id="x" size="[2][2]"> 0 1 </array>'
@@ -169,3 +172,79 @@ def test_public_instances_are_read(corpus):
     assert problems
     for problem in problems:
         check_shape(problem)
+
+
+SPREAD = Path(__file__).parent / "samples" / "spread.xml"
+MEANT = {x for x in product(range(3), repeat=3) if sum(x) != 2 * max(x[:2])}
+
+
+def test_the_variables_that_pycsp3_adds_are_substituted():
+    problem = cc.read(SPREAD)
+    assert (problem.variables, problem.shown, values(problem)) == (3, None, MEANT)
+    assert cc.read(SPREAD, project=False).variables == 5
+
+
+def test_they_are_projected_away_where_substitution_is_too_costly(monkeypatch):
+    monkeypatch.setattr(elimination, "CELLS_FOR_EACH", 1)
+    problem = cc.read(SPREAD)
+    assert (problem.shown, brute.solutions(problem)) == ((0, 1, 2), MEANT)
+
+
+@pytest.mark.parametrize(
+    ("constraint", "meaning"),
+    [
+        (
+            "<allEqual><list>x[0][]</list><list>x[1][]</list></allEqual>",
+            lambda a, b, c, d: (a, b) == (c, d),
+        ),
+        (
+            '<element><list startIndex="0">x[0][]</list><value>x[1][0]</value></element>',
+            lambda a, b, c, d: c in (a, b),
+        ),
+        (
+            '<maximum><list>x[0][]</list><index rank="any">x[1][0]</index>'
+            "<condition>(eq,x[1][1])</condition></maximum>",
+            lambda a, b, c, d: (a, b)[c] == max(a, b) == d,
+        ),
+        (
+            '<minimum><list startIndex="1">x[0][]</list>'
+            '<index rank="first">x[1][0]</index></minimum>',
+            lambda a, b, c, d: c == 1 and a <= b,
+        ),
+    ],
+)
+def test_further_forms(constraint, meaning):
+    assert values(read(instance(constraint))) == {
+        x for x in product((0, 1), repeat=4) if meaning(*x)
+    }
+
+
+def test_a_symbol_may_hold_a_hyphen():
+    variables = '<var id="s" type="symbolic"> early half-day </var>'
+    assert values(read(instance("<intension>ne(s,early)</intension>", variables))) == {
+        ("half-day",)
+    }
+
+
+@pytest.mark.parametrize(
+    ("domains", "constraint", "good", "bad"),
+    [
+        (["0..3200"] * 2, "<intension>lt(a,b)</intension>", (3199, 3200), (7, 7)),
+        (
+            ["0..60", "0..60", "0..3600"],
+            "<intension>eq(c,mul(a,b))</intension>",
+            (6, 7, 42),
+            (6, 7, 41),
+        ),
+        (
+            ["0..48"] * 4,
+            "<nValues><list>a b c d</list><condition>(gt,1)</condition></nValues>",
+            (5, 5, 5, 6),
+            (5, 5, 5, 5),
+        ),
+    ],
+)
+def test_small_constraints_on_wide_domains(domains, constraint, good, bad):
+    variables = "".join(f'<var id="{n}">{d}</var>' for n, d in zip("abcd", domains, strict=False))
+    problem = read(instance(constraint, variables))
+    assert (problem.violation(good), bool(problem.violation(bad))) == (None, True)

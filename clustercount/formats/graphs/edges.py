@@ -51,24 +51,24 @@ def fits(source: Source) -> bool:
 
 
 def read(source: Source, options: Options) -> Problem:
-    rows = _rows(source)
-    if (first := next(rows, None)) is None:
+    if (first := next(_rows(source), None)) is None:
         raise source.error("there is no edge")
-    if len(first[1]) < 2:
-        raise source.error(f"expected an edge like 'a b', not {quoted(first[1][0])}", first[0])
-    columns = _named_columns(first[1])
+    line, fields = first
+    if len(fields) < 2:
+        raise source.error(f"expected an edge like 'a b', not {quoted(fields[0])}", line)
+    columns = _named_columns(fields)
     labels: dict[str, int] = {}
-    edges = _ends(source, rows, len(first[1]), columns)
-    ends = [labels.setdefault(end, len(labels)) for end in edges]
-    first_ends = [first[1][column] for column in columns or (0, 1)]
+    later = _ends(source, islice(_rows(source), 1, None), len(fields), columns)
+    ends = [labels.setdefault(end, len(labels)) for end in later]
     notes = []
-    if _is_header(source, first, first_ends, labels):
+    if _is_header(source, first, [fields[column] for column in columns or (0, 1)], labels):
         if not columns:
-            notes.append(f"line {first[0]} is taken for a header")
+            notes.append(f"line {line} is taken for a header")
     else:
         _refuse_counts(source, first, len(ends) // 2, labels)
-        edges = _ends(source, iter([first]), len(first[1]), columns)
-        ends[:0] = [labels.setdefault(end, len(labels)) for end in edges]
+        # Without a header, nothing excuses further columns that hold no numbers.
+        own = _ends(source, iter([first]), len(fields), None)
+        ends[:0] = [labels.setdefault(end, len(labels)) for end in own]
     names, positions = _vertices(list(labels), np.array(ends, np.int32))
     if names and isinstance(low := names[0], int) and names[-1] != low + len(names) - 1:
         notes.append("the numbering has gaps; only the vertices that stand in an edge are counted")

@@ -1,0 +1,151 @@
+import io
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import clustercount as cc
+from tests.formats.texts import read, refusal, values
+
+SAMPLES = Path(__file__).parent / "samples"
+PATH = {("a", "b"), ("b", "c")}
+
+
+def edges(problem):
+    return {tuple(problem.names[v] for v in edge) for edge in problem.edges.tolist()}
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("kite.*")), ids=lambda path: path.suffix)
+def test_one_graph_in_every_format(path):
+    for problem in (
+        cc.read(path),
+        read(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n")),
+    ):
+        assert nx.is_isomorphic(problem.graph(), nx.Graph([(0, 1), (1, 2), (0, 2), (2, 3)]))
+        assert len(values(problem)) == 12
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        nx.write_edgelist,
+        nx.write_gml,
+        nx.write_graphml,
+        nx.write_graph6,
+        nx.write_sparse6,
+        lambda graph, file: nx.write_weighted_edgelist(graph, file, delimiter=","),
+    ],
+)
+def test_what_networkx_writes(write):
+    for size in (4, 8, 16, 70):
+        graph = nx.connected_watts_strogatz_graph(size, 4, 0.5, seed=size)
+        nx.set_edge_attributes(graph, 0.25, "weight")
+        write(graph, file := io.BytesIO())
+        found = {frozenset(map(int, edge)) for edge in edges(read(file.getvalue()))}
+        assert found == set(map(frozenset, graph.edges))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a b\nb c\n",
+        "a\tb\t1\nb\tc\t2.5",
+        "% note\n\na  b # first\nb c\n",
+        "a,b\nb,c\n",
+        "from;to;weight\na;b;0,5\nb;c;1\n;;\n",
+        '"Source","Target","Type"\n"a","b","x, y"\n"b","c","z"\n',
+        "id,target,source\n1,b,a\n2,c,b\n",
+        ",node1,node2\n0,a,b\n1,b,c\n",
+        "one,other,cost\na,b,1\nb,c,1\n",
+    ],
+)
+def test_spellings_of_an_edge_list(text):
+    assert edges(read(text)) == PATH
+    assert read(text).names == ["a", "b", "c"]
+
+
+def test_names_of_vertices():
+    assert read("10 2\n2 07\n", format="edges").names == [2, 7, 10]
+    assert read("town,road\n1,2\n2,3\n").names == [1, 2, 3]
+    assert read("New York\tLima\nLima\tOslo\n").names == ["New York", "Lima", "Oslo"]
+    assert read("(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", format="edges").variables == 3
+    assert read("v1 v2\nv3 v4\nv4 v5\n").variables == 5
+    assert read("source target\ntarget sink\n").variables == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("1 2\n2 3 4 5\n", 2, "columns"),
+        ("3\n1 2\n2 3\n", 1, "expected an edge"),
+        ("3 2\n1 2\n2 3\n", 1, "numbers of vertices and edges"),
+        ("ann,bob\ncarl,dora\ndora,emil\n", 1, "a header or an edge"),
+        ("a b c\nb c d\n", 1, "at most a weight"),
+        ("source,target\na,\n", 2, "two vertices"),
+        ("source,target\na,b\nsource,target\n", 1, "two files"),
+    ],
+)
+def test_doubtful_edge_lists(text, line, cause):
+    error = refusal(text, format="edges")
+    assert (error.line, cause in error.cause) == (line, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p 4 2\ne 1 2\ne 2 3\n",
+        "p 4 2\n1 2\n2 3\n",
+        "p tw 4 2\n1 2\nc\n2 3",
+        "p edge 4 2\ne 1 2 5\ne 2 3 0.5\n",
+        "p band 4 3\ne 1 1 7\ne 1 2 5\ne 2 3 1\nn 1 2\n",
+        "p edge 4 2\ne 1 2\np edge 4 2\ne 2 3\n",
+        "%%MatrixMarket matrix coordinate complex general\n4 4 3\n1 2 0 1\n2 3 1 0\n3 4 0 0e5\n",
+        "%%MatrixMarket matrix array integer skew-symmetric\n4 4\n1\n0\n0\n2\n0\n0\n",
+    ],
+)
+def test_numbered_graphs(text):
+    problem = read(text)
+    assert (problem.variables, problem.constraint_count) == (4, 2)
+    assert set(map(frozenset, edges(problem))) == {frozenset([1, 2]), frozenset([2, 3])}
+
+
+def test_colour_lists():
+    assert values(read("p edge 2 1\ne 1 2\nf 1 3\nf 2 1 3\n")) == {(3, 1)}
+    assert "--colors 5" in refusal("p edge 2 0\nf 1 4\nf 2 5\n").cause
+
+
+def test_each_line_of_graph6_is_an_instance():
+    problems = cc.read_all(io.BytesIO(b"Bw\nBg\n:Bc\n"))
+    found = [(each.source, len(each.edges)) for each in problems]
+    assert found == [("the input:1", 3), ("the input:2", 2), ("the input:3", 2)]
+    assert refusal("Bw\nF?\n", format="graph6").line == 2
+
+
+def test_gml_with_repeated_edges_and_labels():
+    nodes = 'node [ id 1 label "x" ] node [ id 2 label "x" ]'
+    text = f'Creator "graph ["\ngraph\n[ {nodes} {"edge [ source 1 target 2 ] " * 2}]'
+    assert edges(read(text)) == {("1", "2")}
+
+
+def test_nested_graphml():
+    inner = '<node id="a"><data><node/></data><graph><node id="b"/></graph></node><node id="c"/>'
+    links = '<edge source="a" target="b"/><edge source="b" target="c"/>'
+    assert edges(read(f"<graphml><graph>{inner}{links}</graph></graphml>")) == PATH
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("p edge 3 1\ne 1 2\np edge 3 1\ne 2 3\n", "second header"),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 2\n", "square"),
+        ("%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n", "cut short"),
+        ("%%MatrixMarket matrix coordinate pattern general\n3 3 1\n0 2\n", "outside"),
+        (">>sparse6<<:~~~~~~~~", "too many variables"),
+        ("graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "GML"),
+        ('<graphml><graph><edge source="a" target="b"/></graph></graphml>', "no <node>"),
+        ("<graphml><graph/><graph/></graphml>", "second <graph>"),
+        ("<graphml><graph><hyperedge/></graph></graphml>", "hyperedge"),
+    ],
+)
+def test_refusals(text, cause):
+    assert cause in refusal(text).cause
