@@ -1,11 +1,19 @@
-"""Random instances, and the DIMACS text of a problem."""
+"""Random instances, and the text of a problem."""
 
 from collections.abc import Iterator
 
 from clustercount.errors import InputError
-from clustercount.formats import cnf
+from clustercount.formats import cnf, opb
 from clustercount.formats.graphs import col
 from clustercount.problem import Problem, generators
+
+_FORMULAS = {
+    "ksat": generators.ksat,
+    "xorsat": generators.xorsat,
+    "naesat": generators.naesat,
+    "one-in-k": generators.one_in_k,
+}
+_GRAPHS = {"graph": generators.graph, "regular": generators.regular}
 
 
 def generate(
@@ -18,20 +26,29 @@ def generate(
     seed: int = 0,
     planted: bool = False,
 ) -> Problem:
-    """A random "ksat" or "xorsat" formula of width k, or a "graph" to colour with `colors`.
+    """A random instance of a family.
+
+    "ksat", "xorsat", "naesat" and "one-in-k" are formulas of width k. "graph" and "regular" are
+    graphs to colour with `colors`. A "perceptron" has a sum for each of its m patterns.
 
     It has n variables and m constraints. A planted instance is sure to have a solution.
 
     >>> generate("ksat", 90, 360, seed=1)
     <Problem: 90 variables, 360 constraints>
     """
-    if family == "ksat":
-        return generators.ksat(n, m, k, seed, planted)
-    if family == "xorsat":
-        return generators.xorsat(n, m, k, seed, planted)
-    if family == "graph":
-        return generators.graph(n, m, colors, seed, planted)
-    raise InputError(f"unknown family {family!r}: expected ksat, xorsat or graph")
+    if family in _FORMULAS:
+        return _FORMULAS[family](n, m, k, seed, planted)
+    if family in _GRAPHS:
+        return _GRAPHS[family](n, m, colors, seed, planted)
+    if family == "perceptron":
+        return generators.perceptron(n, m, seed, planted)
+    known = ", ".join([*_FORMULAS, *_GRAPHS, "perceptron"])
+    raise InputError(f"unknown family {family!r}: expected one of {known}")
+
+
+def to_opb(problem: Problem) -> str:
+    """Clauses and sums on Booleans as OPB text, the variables numbered by position."""
+    return "".join(opb.write(problem))
 
 
 def to_dimacs(problem: Problem) -> str:

@@ -1,30 +1,47 @@
 """`clustercount generate`."""
 
 import sys
+from typing import Any
 
 import click
 
 from clustercount.cli.options import colors_option, seed_option
 
+_FAMILIES = ("ksat", "xorsat", "naesat", "one-in-k", "graph", "regular", "perceptron")
 _COUNT = click.IntRange(min=0)
 
 
 @click.command()
-@click.argument("family", type=click.Choice(["ksat", "xorsat", "graph"]))
+@click.argument("family", type=click.Choice(_FAMILIES))
 @click.option("-n", type=_COUNT, required=True, metavar="N", help="Variables, or vertices.")
-@click.option("-m", type=_COUNT, required=True, metavar="M", help="Clauses, XORs, or edges.")
-@click.option("-k", type=int, default=3, metavar="K", help="Variables in each clause (default 3).")
+@click.option("-m", type=_COUNT, metavar="M", help="Constraints, edges, or patterns.")
+@click.option("-k", type=int, metavar="K", help="Variables in each constraint (default 3).")
+@click.option("--degree", type=_COUNT, metavar="D", help="For a regular graph, in place of -m.")
 @click.option(
     "--planted", is_flag=True, help="Hide a solution; for a graph, with --colors colours."
 )
 @colors_option
 @seed_option
-def generate(family: str, n: int, m: int, k: int, planted: bool, colors: int, seed: int) -> None:
-    """Write a random formula or graph, as DIMACS, to standard output.
+def generate(
+    family: str, n: int, m: int | None, k: int | None, degree: int | None, **settings: Any
+) -> None:
+    """Write a random formula or graph as DIMACS, or a perceptron as OPB, to standard output.
 
     The same options always give the same instance.
     """
     from clustercount.api import generate as api
 
-    problem = api.generate(family, n, m, k=k, colors=colors, seed=seed, planted=planted)
-    sys.stdout.writelines(api.dimacs_pieces(problem))
+    if family == "regular" and degree is None and m is None:
+        degree = k  # as in "k-regular"
+    if degree is not None:
+        if family != "regular" or m is not None:
+            raise click.UsageError("--degree goes with the family regular, in place of -m.")
+        if n * degree % 2:
+            raise click.UsageError("The vertices times the degree must be even.")
+        m = n * degree // 2
+    if m is None:
+        raise click.UsageError("Missing option '-m'.")
+    problem = api.generate(family, n, m, k=3 if k is None else k, **settings)
+    sys.stdout.writelines(
+        [api.to_opb(problem)] if family == "perceptron" else api.dimacs_pieces(problem)
+    )

@@ -4,6 +4,7 @@ import bz2
 import io
 import lzma
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -45,15 +46,15 @@ class Source:
     name: str
     data: bytes
 
-    def text(self) -> io.TextIOWrapper:
-        """A fresh stream of the text. Bytes outside UTF-8 can only matter in comments."""
+    def text(self, errors: str = "replace") -> io.TextIOWrapper:
+        """A fresh stream of the text. `errors` says what becomes of bytes outside UTF-8."""
         if b"\0" in self.data[:4]:
             raise self.error("this is not UTF-8 text: if it is UTF-16, save it as UTF-8")
-        return io.TextIOWrapper(io.BytesIO(self.data), "utf-8-sig", "replace")
+        return io.TextIOWrapper(io.BytesIO(self.data), "utf-8-sig", errors)
 
-    def lines(self) -> Iterator[tuple[int, str]]:
+    def lines(self, errors: str = "replace") -> Iterator[tuple[int, str]]:
         """Each line that is not blank, with its number, and stripped."""
-        for number, text in enumerate(self.text(), 1):
+        for number, text in enumerate(self.text(errors), 1):
             if text := text.strip().rstrip("\x1a"):  # DOS's mark for the end of a file
                 yield number, text
 
@@ -146,5 +147,6 @@ def quoted(text: str) -> str:
 def printable(label: str) -> str:
     """A file's name for a variable, on one line and without control characters."""
     if not label.isprintable():
+        label = re.sub("[\ud800-\udfff]", "\ufffd", label)
         label = "".join(each if each.isprintable() else " " for each in label)
     return " ".join(label.split())

@@ -1,10 +1,14 @@
-"""Conjunction and quantification of diagrams, whose variables may come in different orders."""
+"""Conjunction and quantification of diagrams, whose variables may come in different orders.
+
+An operation touches only the layers that it must, so a wide diagram can take many small ones in
+turn. The results may keep nodes that no path reaches, and layers that make no difference.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustercount.problem.constraints import Diagram
-from clustercount.problem.diagrams import distinct_rows, reduced
+from clustercount.problem.diagrams import distinct_rows
 
 Layer = NDArray[np.int32]
 _CELLS_FOR_A_CALL = 500  # numpy's overhead
@@ -12,6 +16,21 @@ _CELLS_FOR_A_CALL = 500  # numpy's overhead
 
 class TooLarge(Exception):
     """The operations have used up their cells."""
+
+
+def _merged(scope: list[int], layers: list[Layer], first: int, last: int) -> Diagram | bool:
+    """Merge equal nodes and drop dead ones, from layer `last` up to `first` and while it helps."""
+    for place in range(last, -1, -1):
+        layer = layers[place]
+        is_alive = layer.max(axis=1) >= 0
+        if not is_alive.any():
+            return False
+        renamed = np.full(len(layer) + 1, -1, np.int32)
+        rows, renamed[:-1][is_alive] = distinct_rows(layer[is_alive])
+        if place == 0 or (place < first and len(rows) == len(layer)):
+            break
+        layers[place], layers[place - 1] = rows, renamed[layers[place - 1]]
+    return Diagram(tuple(scope), tuple(layers))
 
 
 class Algebra:
@@ -30,8 +49,13 @@ class Algebra:
         place = a.scope.index(pivot) if pivot in known else len(a.scope)
         order = [*a.scope[:place], *(v for v in b.scope if v not in known), *a.scope[place:]]
         operands = dict(zip(a.scope, a.layers, strict=True)), self._reordered(b, order)
-        pairs, layers = np.zeros((1, 2), np.int32), []
-        for variable in order:
+        # Above and below the layers of b, those of a stay as they are.
+        places = [k for k, variable in enumerate(order) if variable in operands[1]]
+        first, last = places[0], places[-1]
+        layers = list(a.layers[:first])
+        width = len(a.layers[first]) if first < len(a.layers) else 1
+        pairs = np.column_stack([np.arange(width), np.zeros(width)]).astype(np.int32)
+        for variable in order[first : last + 1]:
             size = next(each[variable].shape[1] for each in operands if variable in each)
             self._spend(len(pairs) * size)
             targets = np.empty((len(pairs), size, 2), np.int32)
@@ -44,7 +68,9 @@ class Algebra:
             layer = np.full(is_alive.shape, -1, np.int32)
             pairs, layer[is_alive] = distinct_rows(targets[is_alive])
             layers.append(layer)
-        return reduced(order, layers)
+        layers[last] = np.append(pairs[:, 0], np.int32(-1))[layers[last]]
+        layers += [operands[0][variable] for variable in order[last + 1 :]]
+        return _merged(order, layers, first, last)
 
     def exists(self, diagram: Diagram | bool, variable: int) -> Diagram | bool:
         """Some value of the variable meets the diagram."""
@@ -59,7 +85,7 @@ class Algebra:
             return bool(successors[0] >= 0)
         else:
             layers[0] = layers[0][successors[:1]]
-        return reduced(scope, layers)
+        return _merged(scope, layers, place - 1, place - 1)
 
     def defines(self, diagram: Diagram | bool, variable: int) -> bool:
         """Does the diagram allow at most one value of the variable, whatever the others are?"""

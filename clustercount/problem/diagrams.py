@@ -53,7 +53,10 @@ def reduced(scope: Sequence[int], layers: Layers) -> Diagram | bool:
         renamed[:-1][alive] = inverse
         kept_scope.append(variable)
         kept_layers.append(rows)
-    return Diagram(tuple(kept_scope[::-1]), tuple(kept_layers[::-1])) if kept_scope else True
+    if not kept_scope:
+        return True
+    kept_layers[-1] = kept_layers[-1][renamed[:1]]  # the root, without nodes that nothing reaches
+    return Diagram(tuple(kept_scope[::-1]), tuple(kept_layers[::-1]))
 
 
 def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:

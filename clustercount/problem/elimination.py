@@ -106,7 +106,10 @@ def _eliminated(pieces: list[Diagram | bool], hidden: set[int]) -> list[Diagram 
         bucket.sort(key=lambda each: len(hidden.intersection(each.scope)))
         for piece in _quantified(bucket, variable, hidden) if bucket else ():
             add(piece)
-    return list(alive)
+    return [
+        diagrams.reduced(each.scope, list(each.layers)) if isinstance(each, Diagram) else each
+        for each in alive
+    ]
 
 
 def _quantified(bucket: list[Diagram], variable: int, hidden: set[int]) -> list[Diagram | bool]:

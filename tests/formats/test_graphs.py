@@ -69,6 +69,8 @@ def test_names_of_vertices():
     assert read("town,road\n1,2\n2,3\n").names == [1, 2, 3]
     assert read("New York\tLima\nLima\tOslo\n").names == ["New York", "Lima", "Oslo"]
     assert read("(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", format="edges").variables == 3
+    assert read(b"caf\xe9 bar\ncaf\xe8 bar\n").variables == 3
+    assert read("caf\u00e9 bar\ncafe\u0301 pub\n").variables == 3
     assert read("v1 v2\nv3 v4\nv4 v5\n").variables == 5
     assert read("source target\ntarget sink\n").variables == 3
 

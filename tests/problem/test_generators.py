@@ -1,6 +1,9 @@
+import io
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 import clustercount as cc
@@ -64,3 +67,51 @@ def test_an_instance_comes_back_from_the_command_in_its_comment(name, capsys):
     comment, text = (Path(__file__).parents[2] / "instances" / name).read_text().split("\n", 1)
     assert main(comment.split()[2:]) == 0
     assert capsys.readouterr().out == text
+
+
+@pytest.mark.parametrize(("family", "allowed"), [("naesat", {1, 2, 3}), ("one-in-k", {1})])
+def test_how_many_literals_may_be_true(family, allowed):
+    for seed in range(10):
+        problem = cc.generate(family, 7, 3, k=4, seed=seed)
+        rows = list(problem.clauses)[:: len(problem.clauses) // 3]
+        assert [len({*map(abs, row)}) for row in rows] == [4] * 3
+        assert brute.solutions(problem) == {
+            point
+            for point in product((0, 1), repeat=7)
+            if all(sum(point[abs(x) - 1] == (x > 0) for x in row) in allowed for row in rows)
+        }
+
+
+@pytest.mark.parametrize(
+    ("family", "m"), [("naesat", 60), ("one-in-k", 60), ("perceptron", 60), ("regular", 12)]
+)
+def test_a_planted_instance_has_a_solution(family, m):
+    for seed in range(5):
+        assert brute.solutions(cc.generate(family, 6, m, seed=seed, planted=True))
+    assert not all(brute.solutions(cc.generate(family, 6, m, seed=s, colors=2)) for s in range(5))
+
+
+def test_regular_graphs():
+    for n, degree in [(1, 0), (8, 3), (8, 7), (30, 6), (13, 6), (30, 20), (200, 4)]:
+        graph = cc.generate("regular", n, n * degree // 2).graph()
+        assert [d for _, d in graph.degree] == [degree] * n
+    with pytest.raises(cc.InputError, match="no regular graph"):
+        cc.generate("regular", 5, 7)
+    # Of the 70 cycle covers of six vertices, 10 are two triangles.
+    graphs = (cc.generate("regular", 6, 6, seed=seed).graph() for seed in range(700))
+    assert 70 < sum(not nx.is_connected(graph) for graph in graphs) < 130
+
+
+def test_a_perceptron_is_written_as_opb(capsys):
+    assert main(["generate", "perceptron", "-n", "7", "-m", "3", "--seed", "2"]) == 0
+    text = capsys.readouterr().out
+    patterns = [[int(word) for word in line.split()[:-3:2]] for line in text.splitlines()[1:]]
+    stored = {
+        point
+        for point in product((0, 1), repeat=7)
+        if all(
+            sum(p * (2 * x - 1) for p, x in zip(row, point, strict=True)) > 0 for row in patterns
+        )
+    }
+    assert brute.solutions(cc.read(io.StringIO(text))) == stored
+    assert brute.solutions(cc.generate("perceptron", 7, 3, seed=2)) == stored

@@ -5,6 +5,7 @@ Further columns hold numbers, such as a weight, unless a header says which colum
 
 import csv
 import re
+import unicodedata
 from collections.abc import Hashable, Iterator
 from itertools import chain, islice
 
@@ -28,7 +29,8 @@ _COLUMN_NAMES = (
     *(("parent", "child"), ("first", "second"), ("left", "right"), ("sender", "receiver")),
 )
 _PAIRED_ENDINGS = ("12", "01", "ab", "uv", "ij", "xy", "st")
-_COMMENTS = ("#", "%", "//")
+_COMMENTS = ("#", "%", "//", "sep=")  # the last is a spreadsheet's own remark
+_KEEP_BYTES = "surrogateescape"  # labels in an 8-bit encoding must stay distinct
 _SAMPLED = 200
 
 
@@ -72,11 +74,15 @@ def read(source: Source, options: Options) -> Problem:
     names, positions = _vertices(list(labels), np.array(ends, np.int32))
     if names and isinstance(low := names[0], int) and names[-1] != low + len(names) - 1:
         notes.append("the numbering has gaps; only the vertices that stand in an edge are counted")
+    if len({label.casefold() for label in labels}) < len(labels):
+        notes.append("names that differ only in case are different vertices")
     return colouring(names, positions, options).noting(*notes)
 
 
 def _data_lines(source: Source) -> Iterator[tuple[int, str]]:
-    return ((line, text) for line, text in source.lines() if not text.startswith(_COMMENTS))
+    return (
+        (line, text) for line, text in source.lines(_KEEP_BYTES) if not text.startswith(_COMMENTS)
+    )
 
 
 def _delimiter(source: Source) -> str | None:
@@ -90,11 +96,13 @@ def _rows(source: Source) -> Iterator[Row]:
     delimiter = _delimiter(source)
     lines = _data_lines(source)
     if delimiter == "\t" and all("\t" in text for _, text in islice(_data_lines(source), _SAMPLED)):
-        unstripped = enumerate(source.text(), 1)  # a first or last column may be empty
+        unstripped = enumerate(source.text(_KEEP_BYTES), 1)  # a first or last column may be empty
         lines = ((n, text) for n, text in unstripped if not text.lstrip().startswith(_COMMENTS))
     elif delimiter == "\t":
         delimiter = None
     for line, text in lines:
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", text)
         if "{" in text or "#" in text:
             text = _AFTER_EDGE.sub("", text)
         if '"' in text:
