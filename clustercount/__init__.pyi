@@ -8,6 +8,7 @@ from .api.count import count as count
 from .api.estimate import estimate as estimate
 from .api.generate import generate as generate
 from .api.generate import to_dimacs as to_dimacs
+from .api.generate import to_opb as to_opb
 from .api.marginals import marginals as marginals
 from .api.path import path as path
 from .api.propagate import propagate as propagate

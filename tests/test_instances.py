@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -84,14 +85,21 @@ def test_every_instance_has_a_row():
     assert files == {row["file"] for row in ROWS}
 
 
+# On domains this wide the BDD engine takes minutes, so only the search counts them.
+UNCHECKED = ("less-than.xml", "not-all-equal.xml")
+
+
 def check_count(folder, row, capsys):
     """`count --check` on a row of an expected.tsv."""
     path = str(folder / row["file"])
-    status = main(["count", path, "--json", "--solutions", "--check", *row["options"].split()])
+    check = ["--check"] * (row["file"] not in UNCHECKED)
+    status = main(["count", path, "--json", "--solutions", *check, *row["options"].split()])
     output = capsys.readouterr()
     if row["clusters"] == "refused":
         assert status == 2
         assert path in output.err
+        if said := re.match(r"says: (\w+)", row.get("why", "")):
+            assert said[1] in output.err.replace(path, "")
     else:
         line = json.loads(output.out)
         assert (status, [line[name] for name in FIGURES]) == (0, [row[name] for name in FIGURES])
@@ -102,8 +110,9 @@ def test_the_command_gives_the_expected_figures(row, capsys):
     check_count(FOLDER, row, capsys)
 
 
-def test_awkward_files(inputs, capsys):
-    rows = expected(inputs)
+@pytest.mark.parametrize("folder", [".", "formats"])
+def test_awkward_files(inputs, folder, capsys):
+    rows = expected(inputs / folder)
     assert rows
     for row in rows:
-        check_count(inputs, row, capsys)
+        check_count(inputs / folder, row, capsys)

@@ -1,8 +1,8 @@
 """Between the engines' indexes and the user's names and values."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -63,6 +63,13 @@ def named_shares(problem: Problem, shares: Iterable[tuple[int, Mapping[int, Frac
         }
         for variable, own in shares
     }
+
+
+def speller(problem: Problem) -> Callable[[Hashable, Hashable], str]:
+    """Writes NAME=VALUE under the file's labels, so that it can be read back."""
+    from clustercount.formats.assignment import spelled
+
+    return cache(partial(spelled, problem))
 
 
 def assignment_json(assignment: Mapping[Hashable, Hashable]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -35,7 +35,8 @@ class Sudoku:
     "unsolved", "timeout", "memory": the method gave up, which says nothing about the puzzle.
 
     `grid` has the cells row by row, with A to G for 10 to 16. Without a solution it holds the
-    clues and what follows from them, and 0 elsewhere.
+    clues and what follows from them, and `blank` elsewhere. That is 0, but a dot for a puzzle
+    whose own values are 0 to F.
     """
 
     status: str
@@ -43,6 +44,7 @@ class Sudoku:
     restarts: int = 0
     seconds: float = 0
     line: int | None = None
+    blank: str = "0"
 
     @property
     def solved(self) -> bool:
@@ -100,40 +102,51 @@ def sudoku_all(
     return _solve(_boards(puzzles, assume), solving, limits)
 
 
-def solve_job(emit: Emit, batch: list[tuple[Any, Board]], solving: Solving) -> list[Sudoku]:
+class _Posed(NamedTuple):
+    board: Board
+    line: int | None
+    least: int  # the puzzle's name for its first value
+
+
+def solve_job(emit: Emit, batch: list[_Posed], solving: Solving) -> list[Sudoku]:
     results = []
-    for line, board in batch:
+    for posed in batch:
         started = time.perf_counter()
-        results.append(_result(solve(board, solving), time.perf_counter() - started, line))
+        results.append(_result(solve(posed.board, solving), time.perf_counter() - started, posed))
     return results
 
 
-def _solve(boards: list[tuple[Any, Board]], solving: Solving, limits: Limits) -> Iterator[Sudoku]:
+def _solve(boards: list[_Posed], solving: Solving, limits: Limits) -> Iterator[Sudoku]:
     # A job costs more than a small puzzle, but a time limit needs one job for each.
-    size = BATCH if limits.timeout is None and all(len(b) <= 81 for _, b in boards) else 1
+    size = BATCH if limits.timeout is None and all(len(each.board) <= 81 for each in boards) else 1
     for start in range(0, len(boards), size):
         batch = boards[start : start + size]
         outcome = run(Job.of(solve_job, batch, solving), limits)
         if outcome.value is not None:
             yield from outcome.value
         else:
-            for line, board in batch:
-                yield _result(Attempt(outcome.status, board), outcome.seconds, line)
+            for posed in batch:
+                yield _result(Attempt(outcome.status, posed.board), outcome.seconds, posed)
 
 
-def _result(attempt: Attempt, seconds: float, line: int | None) -> Sudoku:
-    grid = "".join(sudoku_format.SYMBOLS[value] for value in values_of(attempt.board))
-    return Sudoku(attempt.status, grid, attempt.restarts, seconds, line)
+def _result(attempt: Attempt, seconds: float, posed: _Posed) -> Sudoku:
+    symbols = sudoku_format.SYMBOLS if posed.least else f".{sudoku_format.SYMBOLS}"
+    grid = "".join(symbols[value] for value in values_of(attempt.board))
+    return Sudoku(attempt.status, grid, attempt.restarts, seconds, posed.line, symbols[0])
 
 
-def _boards(puzzles: Puzzles, assume: Assumptions) -> list[tuple[Any, Board]]:
+def _boards(puzzles: Puzzles, assume: Assumptions) -> list[_Posed]:
     fixed = assumptions(assume)
     if isinstance(puzzles, Problem):
-        return [(None, _board_of(puzzles.assuming(fixed)))]
+        return [_Posed(_board_of(puzzles.assuming(fixed)), None, int(0 not in puzzles.domains[0]))]
+
+    def board(puzzle: sudoku_format.Puzzle) -> Board:
+        if not fixed:
+            return board_of(puzzle.grid.ravel().tolist())
+        return _board_of(sudoku_format.problem(puzzle.grid, puzzle.least).assuming(fixed))
+
     found = sudoku_format.puzzles(load(_readable(puzzles)))
-    if fixed:
-        return [(p.line, _board_of(sudoku_format.problem(p.grid).assuming(fixed))) for p in found]
-    return [(each.line, board_of(each.grid.ravel().tolist())) for each in found]
+    return [_Posed(board(each), each.line, each.least) for each in found]
 
 
 def _readable(puzzles: Any) -> Any:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 from typing import Any, TypedDict
 
 import click
 
 from clustercount.api.load import Reading, load_one
+from clustercount.api.naming import speller
 from clustercount.api.workers import Budget, Limits
 from clustercount.cli import options
 from clustercount.cli.output import json_pieces, print_json, print_whole, tell, tell_notes
@@ -87,14 +89,20 @@ class Instance:
 
     def label(self, name: Hashable) -> str:
         """A variable's name, with its label if it has one."""
-        label = self.problem.labels and self.problem.labels.get(self.problem.index_of(name))
+        label = self.problem.labels and self.problem.labels.get(
+            self.problem.index_of(name, strict=False)
+        )
         return f"{name} ({label})" if label else str(name)
 
     def spelled(self, assignment: Mapping[Hashable, Hashable]) -> list[str]:
         """An assignment as words: literals for an unlabelled CNF, else NAME=VALUE."""
         if self.in_literals:
             return [f"{'-' * (not value)}{name}" for name, value in assignment.items()]
-        return [f"{self.label(name)}={value}" for name, value in assignment.items()]
+        return list(starmap(self._word, assignment.items()))
+
+    @cached_property
+    def _word(self) -> Callable[[Hashable, Hashable], str]:
+        return speller(self.problem)
 
     @cached_property
     def in_literals(self) -> bool:

@@ -20,7 +20,7 @@ from clustercount.cli.text import plural, table
 def path(start: str, goal: str, any_path: bool, **given: Any) -> None:
     """Find a shortest sequence of single changes from solution A of FILE to solution B.
 
-    A and B are files with a SAT solver's `v` lines, or with a JSON object {name: value}.
+    A and B are files with what `sample` prints, a SAT solver's `v` lines, or a JSON object.
     """
     with opened(["connected", "steps"], **given) as instance:
         result = find_path(

@@ -29,10 +29,10 @@ def verdict(result: Sudoku) -> str:
     return VERDICTS[result.status] + restarts
 
 
-def picture(grid: str) -> list[str]:
+def picture(grid: str, blank: str) -> list[str]:
     side = isqrt(len(grid))
     box = isqrt(side)
-    cells = grid.replace("0", ".")
+    cells = grid.replace(blank, ".")
     lines = []
     for row in range(side):
         if row and row % box == 0:
@@ -74,6 +74,8 @@ def sudoku(file: str, reading: Reading, as_json: bool, **settings: Any) -> int:
     """
     if reading["format"] not in (None, "sudoku") or reading["groups"]:
         raise InputError("this command reads Sudoku puzzles only, and without --groups")
+    if reading["show"] or reading["hide"] or reading["evidence"]:
+        raise InputError("--show, --hide and --evidence do not go with this command")
     tally: Counter[str] = Counter()
     solved = 0
     for result in sudoku_all(file, assume=reading["assume"], **settings):
@@ -82,7 +84,11 @@ def sudoku(file: str, reading: Reading, as_json: bool, **settings: Any) -> int:
         if as_json:
             print_json({"file": file, **result.as_json()})
         else:
-            say(f"line {result.line}: {verdict(result)}", *table(zip(picture(result.grid))), "")
+            say(
+                f"line {result.line}: {verdict(result)}",
+                *table(zip(picture(result.grid, result.blank))),
+                "",
+            )
     if not as_json and tally.total() > 1:
         say(f"Solved {solved:,} of {tally.total():,} puzzles ({solved / tally.total():.1%}).")
         say(*table((f"{tally[each]:,}", text) for each, text in VERDICTS.items() if tally[each]))

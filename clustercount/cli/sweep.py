@@ -41,8 +41,8 @@ family_options = options.stacked(
 def sweep(as_json: bool, **settings: Any) -> int:
     """Run compare over random instances of FAMILY. Covers are left out unless asked for.
 
-    FAMILY is ksat, xorsat, graph, or MODULE:FUNCTION: your function from (n, density, seed) to a
-    Problem.
+    FAMILY is ksat, xorsat, naesat, one-in-k, graph, regular, perceptron, or MODULE:FUNCTION: your
+    function from (n, density, seed) to a Problem.
     """
     failed: set[str] = set()
 

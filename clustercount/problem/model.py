@@ -56,6 +56,8 @@ class Problem:
     labels: Mapping[int, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     source: str | None = None
+    # For some variables, a label for each value index.
+    value_labels: Mapping[int, Mapping[int, str]] = field(default_factory=dict)
 
     @classmethod
     def from_cnf(cls, clauses: Iterable[Iterable[int]], variables: int | None = None) -> "Problem":
@@ -138,7 +140,9 @@ class Problem:
         """The same problem without users' objects, which a worker could not unpickle."""
         ranges = {size: range(size) for size in np.unique(self.sizes).tolist()}
         domains = [ranges[size] for size in self.sizes.tolist()]
-        return replace(self, names=range(1, self.variables + 1), domains=domains, labels={})
+        return replace(
+            self, names=range(1, self.variables + 1), domains=domains, labels={}, value_labels={}
+        )
 
     def noting(self, *notes: str) -> "Problem":
         return replace(self, notes=(*self.notes, *notes))
@@ -185,15 +189,13 @@ class Problem:
     def _finder(self) -> Finder:
         return Finder(self.names, self.labels)
 
-    def index_of(self, name: Hashable) -> int:
+    def index_of(self, name: Hashable, strict: bool = True) -> int:
         """The variable that has this name, a name with this text, or this label.
 
         Where one variable's number is another's label, the text "7" is refused: 7 or "#7" is the
-        number.
+        number. If not `strict`, names come first.
         """
-        return self._found(name, self._finder.find(name, strict=True))
-
-    def _found(self, name: Hashable, index: int | None) -> int:
+        index = self._finder.find(name, strict)
         if index is None:
             raise InputError(f"there is no variable {name}", self.source)
         return index
@@ -201,7 +203,7 @@ class Problem:
     def value_index(self, variable: int, value: Hashable) -> int:
         """The place in a variable's domain of this value, or of the value with this text."""
         domain = self.domains[variable]
-        index = Finder(domain, {}).find(value)
+        index = Finder(domain, self.value_labels.get(variable, {})).find(value)
         if index is None:
             cause = f"variable {self.names[variable]} has no value {value}"
             raise InputError(f"{cause}: its values are {listing(domain)}", self.source)
@@ -218,7 +220,7 @@ class Problem:
         """
         indexes: dict[int, int] = {}
         for name, value in assignment.items():
-            variable = self._found(name, self._finder.find(name))
+            variable = self.index_of(name, strict=False)
             index = self.value_index(variable, value)
             if indexes.setdefault(variable, index) != index:
                 raise InputError(f"variable {name} is given two values", self.source)
@@ -297,6 +299,7 @@ class Problem:
             ),
             shown=None if shown is None or len(shown) == len(variables) else tuple(shown),
             labels={new[v]: label for v, label in self.labels.items() if new[v] >= 0},
+            value_labels={new[v]: own for v, own in self.value_labels.items() if new[v] >= 0},
         )
 
 

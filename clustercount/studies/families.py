@@ -16,7 +16,8 @@ from clustercount.studies.usercode import Function, UserFunction, portable, user
 if TYPE_CHECKING:
     from clustercount.problem import Problem
 
-BUILT_IN = ("ksat", "xorsat", "graph")
+GRAPHS = ("graph", "regular")
+BUILT_IN = ("ksat", "xorsat", "naesat", "one-in-k", *GRAPHS, "perceptron")
 MOST_POINTS = 100_000
 SEEDS = 2**31  # every generator takes these, and JSON readers do not round them
 STRIDE = 1_327_217_885  # odd, so the instances of one point never share a seed
@@ -76,12 +77,15 @@ class Family:
     def options(self) -> dict[str, Any]:
         if self.function:
             return {"family": self.name, "family_sha256": self.function.sha256}
-        shape = {"colors": self.colors} if self.name == "graph" else {"k": self.k}
+        shape = {"colors": self.colors} if self.name in GRAPHS else {"k": self.k}
+        shape = {} if self.name == "perceptron" else shape
         return {"family": self.name, **shape, "planted": self.planted}
 
     def constraints(self, n: int, density: Fraction) -> int | None:
         """A graph's density is its mean degree. A user's family decides for itself."""
-        return None if self.function else round(density * n / (2 if self.name == "graph" else 1))
+        if self.name == "regular" and (density.denominator > 1 or density * n % 2 or density >= n):
+            raise InputError(f"no regular graph has {n} vertices and the degree {float(density):g}")
+        return None if self.function else round(density * n / (2 if self.name in GRAPHS else 1))
 
     def points(self, ns: Grid, densities: Grid) -> list[tuple[int, Fraction]]:
         """Each (n, density), but one only of those that round to the same constraints."""

@@ -46,7 +46,7 @@ def sweep(
 ) -> list[Record]:
     """`compare` on so many random instances at each size `n` and each `density`.
 
-    `family` is "ksat", "xorsat", "graph", or a function (n, density, seed) -> Problem, given as
+    `family` is a family of `generate`, or a function (n, density, seed) -> Problem, given as
     such or as "MODULE:FUNCTION". A density is in constraints per variable, or a graph's mean
     degree. Sizes and densities are numbers, lists, or texts such as "3.5:4.5:0.25".
 

@@ -114,3 +114,8 @@ def test_seventeen_clues(corpus, solving, least):
         assert (attempt.status != "unsolved") == is_solution(values_of(attempt.board), clues)
         solved += attempt.status != "unsolved"
     assert solved >= least * 300
+
+
+def test_a_hexadecimal_puzzle_is_answered_in_its_own_symbols():
+    solved = "".join(f"{(4 * r + r // 4 + c) % 16:X}" for r in range(16) for c in range(16))
+    assert cc.sudoku(".." + solved[2:]).grid == solved

@@ -49,7 +49,7 @@ def test_census(run):
     assert "core" not in run("clusters edge.col --json")["largest"][0]
     assert run("clusters none.cnf --json")["sizes"] == []
     assert "so it has holes" in run("clusters edge.col")
-    assert '1 (fast"mode")=1' in run("clusters labelled.cnf")
+    assert r'"fast\"mode\""=1' in run("clusters labelled.cnf")
 
 
 def test_plot(run, folder):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from clustercount.errors import InputError
 from clustercount.exact.search.encoding.encode import encode
+from clustercount.exact.search.encoding.forest import count_forest
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.formula import FormulaCounter
 from clustercount.exact.search.graphs.colouring import count_colourings
@@ -78,6 +79,8 @@ def count_solutions(settings: Settings, problem: Problem) -> Iterator[Figures]:
     """With every variable barred, Z(-1) is the number of solutions."""
     if problem.is_graph:
         return count_colourings(settings, problem, True, Z)
+    if settings.techniques.allows(THEOREMS) and (solutions := count_forest(problem)) is not None:
+        return iter([Figures(z=solutions)])
     with Timer(settings.recorder).doing("encode"):
         counter = FormulaCounter(settings, encode(problem, exact=True))
     return counter.count(Z)
