@@ -2,7 +2,7 @@
 
 Each file is read in a fresh process. python-sat's reader is the peer on random 3-SAT.
 
-    python scripts/benchmark_readers.py --variables 1000000
+    python scripts/benchmark_readers.py --size 1000000
 """
 
 import argparse
@@ -11,6 +11,8 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+
+import networkx as nx
 
 import clustercount as cc
 
@@ -35,28 +37,103 @@ FAMILIES: dict[str, Callable[[int], cc.Problem]] = {
 }
 
 
+def edge_lines(problem: cc.Problem, layout: str) -> str:
+    return "".join(layout.format(u + 1, v + 1) for u, v in problem.edges.tolist())
+
+
+def node_lines(problem: cc.Problem, layout: str) -> str:
+    return "".join(map(layout.format, problem.names))
+
+
+def clause_lines(problem: cc.Problem, layout: str) -> str:
+    return "".join(layout.format(*clause) for clause in problem.clauses)
+
+
+def with_graph(write: Callable[[cc.Problem, int, int], str]) -> Callable[[int], str]:
+    return lambda m: write(cc.generate("graph", m // 2, m), m // 2, m)
+
+
+def with_formula(write: Callable[[cc.Problem, int, int], str]) -> Callable[[int], str]:
+    return lambda terms: write(
+        cc.generate("ksat", terms // 10, terms // 3), terms // 10, terms // 3
+    )
+
+
+def dense_graph6(edges: int) -> str:
+    graph = nx.gnp_random_graph(round(2 * edges**0.5), 0.5, seed=0)
+    return nx.to_graph6_bytes(graph).decode()
+
+
+# The text of a file with so many edges or terms.
+OTHER_FORMATS: dict[str, Callable[[int], str]] = {
+    "edge list": with_graph(lambda g, n, m: edge_lines(g, "{} {}\n")),
+    "CSV": with_graph(lambda g, n, m: "source,target,weight\n" + edge_lines(g, "v{},v{},0.5\n")),
+    "PACE": with_graph(lambda g, n, m: f"p tw {n} {m}\n" + edge_lines(g, "{} {}\n")),
+    "Matrix Market": with_graph(
+        lambda g, n, m: (
+            f"%%MatrixMarket matrix coordinate real general\n{n} {n} {m}\n"
+            + edge_lines(g, "{} {} 0.5\n")
+        )
+    ),
+    "graph6": dense_graph6,
+    "sparse6": with_graph(lambda g, n, m: nx.to_sparse6_bytes(g.graph()).decode()),
+    "GML": with_graph(
+        lambda g, n, m: (
+            "graph [\n"
+            + node_lines(g, "node [ id {} ]\n")
+            + edge_lines(g, "edge [ source {} target {} ]\n")
+            + "]"
+        )
+    ),
+    "GraphML": with_graph(
+        lambda g, n, m: (
+            "<graphml><graph>\n"
+            + node_lines(g, '<node id="{}"/>\n')
+            + edge_lines(g, '<edge source="{}" target="{}"/>\n')
+            + "</graph></graphml>"
+        )
+    ),
+    "WCNF": with_formula(lambda f, n, m: clause_lines(f, "h {} {} {} 0\n")),
+    "CNF+": with_formula(lambda f, n, m: f"p cnf+ {n} {m}\n" + clause_lines(f, "{} {} {} <= 1\n")),
+    "OPB, short sums": with_formula(
+        lambda f, n, m: clause_lines(f, "+2 x{} +1 x{} +1 x{} >= 2 ;\n").replace("x-", "~x")
+    ),
+    "OPB, one sum": lambda terms: cc.to_opb(cc.generate("perceptron", terms, 1)),
+}
+
+
 def measure(imports: str, path: Path) -> tuple[float, float]:
     command = [sys.executable, "-c", MEASURE.format(imports=imports), str(path)]
     seconds, kilobytes = subprocess.check_output(command).split()
     return float(seconds), int(kilobytes) / 1024
 
 
+def show(name: str, text_of: Callable[[int], str], large: int, path: Path) -> float:
+    """Print a row, and return the seconds for the large file, which stays at `path`."""
+    figures = []
+    for size in (large // 10, large):
+        path.write_text(text_of(size))
+        figures.append(measure(OURS, path))
+    cells = [f"{seconds:6.2f} s {megabytes:5.0f} MB" for seconds, megabytes in figures]
+    print(f"{name:24}", *cells, f"time x{figures[1][0] / figures[0][0]:.1f}", sep="   ", flush=True)
+    return figures[1][0]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--variables", type=int, default=1_000_000)
-    large = parser.parse_args().variables
+    parser.add_argument("--size", type=int, default=1_000_000, help="variables, edges or terms")
+    parser.add_argument("--only", nargs="+", help="the names of some rows")
+    options = parser.parse_args()
+    dimacs = {name: lambda n, make=make: cc.to_dimacs(make(n)) for name, make in FAMILIES.items()}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "instance")
-        for name, make in FAMILIES.items():
-            figures = []
-            for n in (large // 10, large):
-                path.write_text(cc.to_dimacs(make(n)))
-                figures.append(measure(OURS, path))
-            cells = [f"{seconds:6.2f} s {megabytes:5.0f} MB" for seconds, megabytes in figures]
-            print(f"{name:24}", *cells, f"time x{figures[1][0] / figures[0][0]:.1f}", sep="   ")
+        for name, text_of in (dimacs | OTHER_FORMATS).items():
+            if options.only and name not in options.only:
+                continue
+            ours = show(name, text_of, options.size, path)
             if name.startswith("3-SAT"):
                 seconds, megabytes = measure(PEER, path)
-                ratio = seconds / figures[1][0]
+                ratio = seconds / ours
                 print(f"  python-sat: {seconds:.2f} s, {megabytes:.0f} MB, {ratio:.1f} times ours")
 
 

@@ -12,7 +12,7 @@ from clustercount.exact.search.graphs.colouring import count_colourings
 from clustercount.exact.search.graphs.decode import decode
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
-from clustercount.exact.search.techniques import CLUSTERS, DECODE, Invariant, Z
+from clustercount.exact.search.techniques import CLUSTERS, DECODE, THEOREMS, Invariant, Z
 from clustercount.problem import Problem
 from clustercount.results.events import Activity, AtLeast, Counted, Emit, Figure, Rigid
 
