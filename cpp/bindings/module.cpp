@@ -8,5 +8,6 @@ NB_MODULE(_native, module) {
     bind_trace(search);
     bind_search(search);
     bind_graphs(module.def_submodule("graphs", "Routines on graphs."));
+    bind_paths(module.def_submodule("paths", "Single changes to solutions."));
     bind_approx(module.def_submodule("approx", "Hot loops of message passing."));
 }
