@@ -87,7 +87,7 @@ def predicted_complexity(method: str, record: Record) -> float | None:
     cell = cells(record).get(method)
     if record.clusters == 0:
         return None
-    if record.clusters is None or cell is None or cell.log_estimate is None or cell.sign != 1:
+    if cell is None or cell.log_estimate is None or cell.sign != 1:
         return LACKING
     return float(cell.log_estimate / record.origin["n"])
 

@@ -89,17 +89,19 @@ def _sweep_panels(records: Sequence[Record], labels: Mapping[str, str]) -> Itera
         yield panel("exact", "Exact answers", exact, "share exact", caption)
 
     sizes = grouped(records, lambda record: record.origin["n"])
-    largest = sizes[max(sizes)]
     predicted = {
-        labels[method]: curve(largest, partial(measures.predicted_complexity, method))
+        f"{labels[method]}, n = {max(sizes)}": curve(
+            sizes[max(sizes)], partial(measures.predicted_complexity, method)
+        )
         for method in ("sp", "bp-1")
         if method in labels
     }
     if any(map(has_points, predicted.values())):
-        curves = {f"exact, n = {max(sizes)}": curve(largest, measures.complexity)} | predicted
+        n = max((each.origin["n"] for each in records if each.clusters), default=max(sizes))
+        curves = {f"exact, n = {n}": curve(sizes[n], measures.complexity)} | predicted
         caption = (
-            f"{MEANS} Message passing runs on the same instances, and lacks those where it "
-            "gives no positive number, as at a trivial fixed point."
+            f"{MEANS} Message passing also takes those whose count did not finish, and lacks "
+            "those where it gives no positive number, as at a trivial fixed point."
         )
         yield panel("predicted", "Predicted complexity", curves, "ln(clusters) / n", caption)
 

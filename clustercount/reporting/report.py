@@ -67,6 +67,7 @@ def _folder(records: Sequence[Record], per_instance: bool) -> Iterator[tuple[str
         pdf, drawn[panel] = pictures(panel, "pdf", "svg")
         figures.append(_latex_figure(panel, name))
         yield f"{name}.pdf", pdf
+        yield f"{name}.svg", drawn[panel]
         yield f"{name}.csv", as_csv(panel.data())
     tables = _tables(records, per_instance)
     yield "figures.tex", "".join(figures)
@@ -100,7 +101,7 @@ def report(
 
     .html is one self-contained page; .png, .pdf and .svg hold its pictures, .tex and .md its
     tables, and .csv a row for each instance. A folder (a name that ends in a slash, or one that
-    exists) gets each figure as a PDF with its data as CSV, the tables, and the page.
+    exists) gets each figure as PDF and SVG with its data as CSV, the tables, and the page.
 
     With `per_instance`, the table has a row for each instance.
     """

@@ -41,11 +41,18 @@ def solution_graph(solutions: Sequence[Solution]) -> Any:
 
 
 def _labels(solutions: Sequence[Solution]) -> list[str]:
-    """Each solution's values in a row, or no labels if they would crowd the picture."""
+    """Each solution's values in a row, or no labels if they are too many or too long."""
     separator = "," * any(len(str(value)) > 1 for each in solutions for value in each)
     labels = [separator.join(map(str, each)) for each in solutions]
     fits = len(labels) <= MOST_LABELLED and all(len(each) <= LONGEST_LABEL for each in labels)
     return labels if fits else []
+
+
+def _is_crowded(places: Mapping[int, tuple[float, float]], labels: Sequence[str]) -> bool:
+    """Would two labels overlap? One of five characters or more is 0.7 by 0.3 of an edge."""
+    width = 0.1 + 0.12 * min(max(map(len, labels)), 5)
+    pairs = combinations(places.values(), 2)
+    return any(abs(a[0] - b[0]) < width and abs(a[1] - b[1]) < 0.28 for a, b in pairs)
 
 
 def _extent(places: Mapping[int, tuple[float, float]]) -> tuple[float, float]:
@@ -106,6 +113,9 @@ def _picture(problem: Problem, groups: list[list[Solution]], z: int | None, path
         (row,) = figure.subplots(1, len(graphs), width_ratios=widths, squeeze=False)
         for axes, shown, placed, unit in zip(row, graphs, places, units, strict=True):
             graph, colours, labels, title = shown
+            is_solutions = shown is graphs[-1]
+            if is_solutions and labels and (unit < UNIT_INCHES / 2 or _is_crowded(placed, labels)):
+                labels = []
             _draw_graph(axes, graph, placed, colours, labels, unit)
             axes.set_title(title)
             axes.set_anchor("N")

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import networkx as nx
 import pytest
@@ -14,13 +15,29 @@ from tests import brute, samples
 def test_the_solution_sets_of_two_sat_are_distinct_and_complete():
     for n, known in enumerate([4, 16, 166, 4170], 1):
         formulas = cases.solution_sets(n, 2)
-        sets = {frozenset(brute.solutions(cc.Problem.from_cnf(each, n))) for each in formulas}
+        sets = {frozenset(brute.solutions(each.problem())) for each in formulas}
         assert len(formulas) == len(sets) == known
 
 
-def test_graphs_past_the_atlas_are_extended_rightly(monkeypatch):
-    monkeypatch.setattr(cases, "ATLAS_VERTICES", 2)
-    assert [len(cases.graphs(n)) for n in range(3, 7)] == [4, 11, 34, 156]
+def test_one_solution_set_stands_for_its_symmetric_copies():
+    def tally(listed):
+        figures = Counter()
+        for each in listed:
+            figures[tuple(brute.figures(each.problem()).values())] += each.copies
+        return figures
+
+    assert tally(cases.solution_sets(3, 3, True)) == tally(cases.solution_sets(3, 3))
+    assert sum(each.copies for each in cases.solution_sets(5, 2, True)) == 224716
+
+
+def test_the_graphs_are_those_of_the_atlas():
+    def degrees(graph):
+        return sorted(sorted(len(graph[u]) for u in graph[v]) for v in graph if graph[v])
+
+    atlas = [graph for graph in nx.graph_atlas_g() if len(graph) == 7]
+    assert sorted(map(degrees, map(nx.Graph, map(list, cases.graphs(7))))) == sorted(
+        map(degrees, atlas)
+    )
 
 
 def test_the_condition_is_asked_of_each_component():

@@ -15,11 +15,10 @@ from clustercount.errors import InputError
 from clustercount.exact.plan import Attempt, Engine, figure_of
 from clustercount.problem import Problem
 from clustercount.results.events import Activity, Emit, Event, Figure
-from clustercount.studies.families import Drawn
+from clustercount.studies.families import Drawn, Family
 from clustercount.studies.usercode import UserFunction
 from clustercount.studies.verification import cases
 from clustercount.studies.verification.cases import Listed
-from clustercount.studies.verification.condition import meets_colouring_condition
 from clustercount.studies.verification.shrink import shrink, size
 
 Case = Drawn | Listed | Problem  # the last is from the user's files
@@ -80,6 +79,8 @@ class Claim:
         if problem.shown is not None:
             return False
         if self.name == "3col":
+            from clustercount.studies.verification.condition import meets_colouring_condition
+
             is_colouring = problem.is_graph and problem.sizes[0] == 3
             return bool(is_colouring and meets_colouring_condition(problem))
         return bool(problem.is_cnf and problem.clauses.widths.max(initial=0) <= int(self.name[0]))
@@ -117,10 +118,12 @@ def described(case: Case) -> str:
     return f"n = {case.n} with the {'edges' if case.colors else 'clauses'} {list(case.rows)}"
 
 
-def list_job(emit: Emit, n: int, width: int | None) -> list[cases.Formula]:
-    """Formulas with clauses of this width, or graphs."""
+def list_job(emit: Emit, claim: Claim, family: Family, n: int) -> list[Listed]:
     emit(Activity("listing the cases"))
-    found = cases.solution_sets(n, width) if width else cases.graphs(n)
+    if family.name == "graph":
+        found = [Listed(n, edges, family.colors) for edges in cases.graphs(n)]
+    else:  # a symmetry of the cube keeps the clusters and Z(-1), but may matter to a user's claim
+        found = cases.solution_sets(n, family.k, up_to_symmetry=claim.function is None)
     emit(Activity(""))
     return found
 
@@ -131,7 +134,7 @@ def judge_job(emit: Emit, claim: Claim, batch: list[Case]) -> Judged:
     for case in batch:
         problem = claim.problem(case)
         verdict = claim.judge(problem)
-        verdicts[verdict] += 1
+        verdicts[verdict] += case.copies if isinstance(case, Listed) else 1
         if verdict is Verdict.FAILS:
             failing.append(Counterexample(case, problem))
     return Judged(verdicts, min(failing, key=lambda each: size(each.problem), default=None))

@@ -19,7 +19,6 @@ from clustercount.studies.families import Family, Grid
 from clustercount.studies.files import as_list
 from clustercount.studies.usercode import Function, user_function
 from clustercount.studies.verification import claims
-from clustercount.studies.verification.cases import Listed
 from clustercount.studies.verification.claims import Case, Claim
 from clustercount.studies.verification.result import Verification, save
 from clustercount.studies.verification.survey import survey
@@ -45,7 +44,7 @@ LISTED_BATCH = 200
 BATCH = 10  # of cases that may be large
 
 
-def listed_cases(family: Family, sizes: Grid) -> list[Case]:
+def listed_cases(claim: Claim, family: Family, sizes: Grid) -> list[Case]:
     width = family.k if family.name == "ksat" else None
     is_listable = family.name in ("ksat", "graph") and width in MOST_LISTED
     if family.function or family.planted or not is_listable:
@@ -54,12 +53,8 @@ def listed_cases(family: Family, sizes: Grid) -> list[Case]:
     if max(ns) > most:
         name = f"{width}sat" if width else "graphs"
         raise InputError(f"--exhaustive takes 1 to {most} for {name}, not {max(ns)}")
-    colors = None if width else family.colors
-    return [
-        Listed(n, rows, colors)
-        for n in ns
-        for rows in finished(Job.of(claims.list_job, n, width), Limits())
-    ]
+    jobs = (Job.of(claims.list_job, claim, family, n) for n in ns)
+    return [case for job in jobs for case in finished(job, Limits())]
 
 
 def _batches(cases: Iterable[Case], length: int) -> Iterator[list[Case]]:
@@ -144,7 +139,7 @@ def verify(
     listed: list[Case] = []
     drawn: Iterable[Case] = ()
     if source and exhaustive is not None:
-        listed = listed_cases(source, exhaustive)
+        listed = listed_cases(stated, source, exhaustive)
     if source and draws:
         points = source.points(sizes if n is None else n, densities if density is None else density)
         places = (divmod(number, len(points)) for number in range(draws))
