@@ -21,8 +21,8 @@ def report(results: tuple[str, ...], output: str, per_instance: bool) -> None:
     """Draw and tabulate the results files of count, compare or sweep.
 
     .html is one self-contained page; .png, .pdf and .svg hold its pictures, .tex and .md its
-    tables, and .csv a row for each instance. A FOLDER/ gets each figure as PDF and SVG at a journal's
-    column width with its data as CSV, the tables, and the page.
+    tables, and .csv a row for each instance. A FOLDER/ gets each figure as PDF and SVG at a
+    journal's column width with its data as CSV, the tables, and the page.
     """
     write_report(results, output, per_instance=per_instance)
     tell(f"wrote {output}")
