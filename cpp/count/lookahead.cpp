@@ -171,7 +171,8 @@ bool Lookahead::search(size_t depth) {
             bool a_false = holds(negate(a)), b_false = holds(negate(b)), c_false = holds(negate(c));
             next.clauses[kept] = {a_false ? c : a, b_false ? c : b,
                                   (a_false | b_false | c_false) ? falsum_ : c};
-            kept += !(holds(a) | holds(b) | holds(c));
+            const bool a_true = holds(a), b_true = holds(b), c_true = holds(c);
+            kept += !(a_true | b_true | c_true);
         }
         next.clauses.resize(kept);
         return search(depth + 1);

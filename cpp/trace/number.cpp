@@ -4,7 +4,6 @@
 // untouched when some block's digit is. Those whose first digit is untouched come first; the rest
 // have a touched first digit and are numbered by the untouched tuple that follows it.
 #include <algorithm>
-#include <ranges>
 #include <stdexcept>
 #include <tuple>
 
@@ -21,9 +20,8 @@ Integer take_digit(Integer& number, const Integer& radix) {
 
 // The rank-th natural number that is not in `taken`.
 Integer select_outside(const std::vector<Integer>& taken, const Integer& rank) {
-    auto positions = std::views::iota(int64_t(0), int64_t(taken.size()));
-    auto below = [&](int64_t at) { return taken[at] - at <= rank; };
-    return rank + int64_t(std::ranges::partition_point(positions, below) - positions.begin());
+    auto is_passed = [&](const Integer& each) { return each - (&each - taken.data()) <= rank; };
+    return rank + (std::ranges::partition_point(taken, is_passed) - taken.begin());
 }
 
 }  // namespace
@@ -114,8 +112,8 @@ void Gluer::pick_untouched(const std::vector<Block>& blocks, int side, Integer n
 
 Integer Gluer::locate(Factors factors) {
     Integer number = 0;
-    for (NodeId factor : factors | std::views::reverse)
-        number = number * numbers_[factor].clusters + locate(factor);
+    for (size_t at = factors.size(); at--;)
+        number = number * numbers_[factors[at]].clusters + locate(factors[at]);
     return number;
 }
 
@@ -140,7 +138,8 @@ Integer Gluer::locate(NodeId id) {
     // untouched.
     Integer later = 1, among_all = 0, among_glued = 0, among_untouched = 0;
     bool glued = true;
-    for (const Block& block : *numbers.blocks | std::views::reverse) {
+    for (size_t at = numbers.blocks->size(); at--;) {
+        const Block& block = (*numbers.blocks)[at];
         const Half& half = block.halves[side];
         Integer digit = locate(half.factors), untouched = half.clusters - block.touched(side);
         auto found = std::ranges::lower_bound(half.touched, digit);

@@ -10,7 +10,7 @@ import pytest
 
 from clustercount.exact.search.numbering.clusters import clusters_of, solutions_of
 from clustercount.exact.search.numbering.numbered import MixedRadix
-from clustercount.exact.search.portfolio.strategies import ACTIVITY, DISSECT, SWEEP, SYMMETRIC
+from clustercount.exact.search.portfolio.strategies import ACTIVITY, LOOKAHEAD, SATURATE, SYMMETRIC
 from clustercount.exact.search.statistics import Recorder
 from clustercount.problem import Problem, Xor
 from clustercount.problem.generators import ksat
@@ -69,7 +69,7 @@ def test_symmetric_keys_keep_a_trace():
 
 def test_one_seed_gives_the_same_picks_on_any_number_of_cores():
     problem, picks = ksat(100, 395, seed=1, planted=True), []
-    rivals = [each.replace(share=0.1) for each in (SWEEP, ACTIVITY, DISSECT)]
+    rivals = [each.replace(share=0.1) for each in (SATURATE, ACTIVITY, LOOKAHEAD)]
     for cores in (1, 2, 4):
         settings = replace(
             DEFAULT,
