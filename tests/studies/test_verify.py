@@ -132,6 +132,14 @@ def test_shrinking_keeps_to_the_family():
     assert cc.to_dimacs(smallest) == cc.to_dimacs(cc.regenerate("mine:pairs", 4, 1, 0))
 
 
+def test_built_in_families_are_kept_too(folder):
+    regular = cc.verify("mine:small", family="regular", n=10, density=3, random=1).smallest
+    assert nx.is_isomorphic(regular.graph(), nx.complete_graph(4))
+    assert cc.verify("mine:small", family="naesat", random=3).smallest.constraint_count == 4
+    result = cc.verify("mine:small", family="perceptron", density=1, random=1, output=folder)
+    assert cc.read(result.file).constraint_count == 3
+
+
 def test_a_claim_on_files(folder, capsys):
     graphs = [nx.cycle_graph(5), nx.empty_graph(2), nx.complete_graph(4), nx.path_graph(2)]
     (folder / "list.g6").write_bytes(b"".join(nx.to_graph6_bytes(g, header=False) for g in graphs))

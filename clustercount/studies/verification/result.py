@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from clustercount.api.generate import to_dimacs
+from clustercount.api.generate import to_dimacs, to_opb
 from clustercount.api.output import PathName, writing
 from clustercount.errors import InputError
 from clustercount.problem import Problem
@@ -57,13 +57,21 @@ def dimacs(problem: Problem) -> str | None:
     return text
 
 
+def _file_form(problem: Problem) -> tuple[str, bytes]:
+    """The ending and the content."""
+    if (text := dimacs(problem)) is not None:
+        return ".col" if "p edge" in text else ".cnf", text.encode()
+    try:
+        return ".opb", to_opb(problem).encode()
+    except InputError:
+        return ".pickle", pickle.dumps(problem)
+
+
 def save(problem: Problem, output: PathName) -> str:
-    """Write a problem as DIMACS or, failing that, pickled. In a folder it gets a new name."""
-    text = dimacs(problem)
-    content = pickle.dumps(problem) if text is None else text.encode()
+    """Write a problem as DIMACS, else as OPB, else pickled. In a folder it gets a new name."""
+    ending, content = _file_form(problem)
     name = os.fspath(output)
     if os.path.isdir(name):
-        ending = ".pickle" if text is None else ".col" if "p edge" in text else ".cnf"
         stems = (f"counterexample{f'-{k}' * (k > 1)}{ending}" for k in count(1))
         paths = (os.path.normpath(os.path.join(output, stem)) for stem in stems)
         name = next(path for path in paths if not os.path.lexists(path))
