@@ -234,8 +234,87 @@ def search(
     """
     Z(-1), whether the clusters may differ from it, and the trace if asked for and it fitted.
 
-    The recurrence is Search::count_component, in cpp/count/search.cpp.
+    The recurrence is Search::branch_on, in cpp/count/search.cpp.
     """
 
 def count_kinds(formula: Formula) -> int:
     """How many kinds of literal colour refinement can tell apart."""
+
+class Goal(enum.Enum):
+    BOXES = 1
+
+    SOLUTIONS = 2
+
+    SHAPES = 3
+
+class Role(enum.IntEnum):
+    PLAIN = 0
+
+    VALUE = 1
+
+    HELPER = 2
+
+def trace_for(
+    formula: Formula,
+    strategy: Strategy,
+    goal: Goal,
+    roles: NDArray[numpy.uint8],
+    memory: int,
+    meter: Meter,
+) -> Trace | None:
+    """None if there is no solution."""
+
+def tally_sides(trace: Trace) -> list[list[int]]:
+    """For each variable, the total where it is 0, 1, and a star."""
+
+def total_where_true(trace: Trace, variables: Sequence[int]) -> int | None:
+    """None if they are never all true."""
+
+def circuit_of(
+    trace: Trace,
+) -> tuple[
+    list[tuple[int, tuple[list[int], list[int]] | None, tuple[list[int], list[int]] | None]],
+    tuple[list[int], list[int]],
+]:
+    """
+    The decisions (variable, low, high), children first, and the root.
+
+    A conjunction is literals and decisions. Literal 2v is true, and 2v + 1 false.
+    """
+
+class Census:
+    """The clusters of a trace for Goal.SHAPES."""
+
+    def __init__(
+        self,
+        trace: Trace,
+        roles: NDArray[numpy.uint8],
+        owners: NDArray[numpy.uint32],
+        places: NDArray[numpy.uint32],
+        memory: int,
+        meter: Meter,
+    ) -> None:
+        """Glues the trace, and uses it up. The arrays are those of `Meaning`."""
+
+    def clusters(self) -> int: ...
+    def whole(self) -> int:
+        """All clusters as one."""
+
+    def size(self, arg: int, /) -> int: ...
+    def z(self, arg: int, /) -> int: ...
+    def sizes(self, arg: int, /) -> list[tuple[int, int]] | None: ...
+    def frozen_counts(self) -> list[tuple[int, int]]: ...
+    def moment(self, arg: int, /) -> int: ...
+    def smallest(self) -> int: ...
+    def ranked(self, arg: int, /) -> int: ...
+    def least(self, arg: int, /) -> NDArray[numpy.uint8]:
+        """Its least solution."""
+
+    def frozen(self, arg: int, /) -> NDArray[numpy.uint8]:
+        """1 for each variable that it freezes."""
+
+    def tallies(self) -> tuple[list[int], list[tuple[list[int], int]]]:
+        """The fields of `ClusterTallies`."""
+
+    def locate(self, arg: NDArray[numpy.uint8], /) -> int: ...
+    def solutions_at(self, arg0: int, arg1: Sequence[int], /) -> NDArray[numpy.uint8]: ...

@@ -11,7 +11,7 @@ import random
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from math import prod
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,8 +34,8 @@ class Clusters(Protocol):
     @property
     def count(self) -> int: ...
 
-    def pick(self, number: int, rng: random.Random) -> Point:
-        """A solution in a cluster. Choices that cost nothing follow `rng`; it is not uniform."""
+    def pick_many(self, numbers: Sequence[int], rng: random.Random) -> Points:
+        """A solution in each cluster. Free choices follow `rng`, but it is not uniform."""
 
     def locate(self, solution: Point) -> Hashable:
         """A mark that two solutions share exactly if they lie in one cluster."""
@@ -94,6 +94,11 @@ class Shape(NamedTuple):
     frozen: NDArray[np.bool_]
 
 
+class SizeSummary(NamedTuple):
+    moments: list[int]  # for k below MOMENTS, the sum of the clusters' sizes to the power k
+    smallest: int
+
+
 class Part(Protocol):
     """The clusters of an independent part that has solutions. Each is known by an integer.
 
@@ -113,13 +118,8 @@ class Part(Protocol):
     @property
     def z_minus_one(self) -> int: ...
 
-    def sizes(self, most_bars: int) -> Counter[int] | None:
-        """The number of clusters of each size. It may be None past so many distinct sizes."""
-
-    def moments(self) -> list[int]:
-        """For k below `MOMENTS`, the sum of the clusters' sizes to the power k."""
-
-    def smallest_size(self) -> int: ...
+    def sizes(self, most_bars: int) -> Counter[int] | SizeSummary:
+        """The number of clusters of each size. Past so many distinct sizes, a summary will do."""
 
     def frozen_counts(self) -> Counter[int]:
         """The number of clusters by how many variables they freeze."""
@@ -181,8 +181,12 @@ class Compiler(Protocol):
     def extends(self, point: Point) -> bool:
         """Do some values of the hidden variables make this a solution?"""
 
-    def flat(self) -> Flat:
-        """Only the BDD engine can give this."""
+
+@runtime_checkable
+class OrderedCompiler(Compiler, Protocol):
+    """An engine whose compiled form keeps one order of the variables."""
+
+    def flat(self) -> Flat: ...
 
 
 def booleans_of(problem: Problem) -> list[tuple[int, int]]:

@@ -9,6 +9,7 @@ it is run.
 
 import math
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar
@@ -130,8 +131,19 @@ def figure_of(problem: "Problem", figure: Figure, attempt: Attempt | None = None
 def attempts_to_answer(
     traits: Traits, counting: Counting, cores: int, only_engine: Engine | None
 ) -> list[Attempt]:
-    """The attempts at a question beyond the count, in their order."""
-    return [Attempt(Engine.BDD)]
+    """The attempts at a question beyond the count. One follows when another runs out of memory.
+
+    They do not race by the clock, since a sample depends on the engine that drew it.
+    """
+    if traits.projected:
+        only_engine = Engine.BDD
+    if only_engine and counting.engine not in ("auto", only_engine):
+        raise InputError(f"only --engine {only_engine} can answer this")
+    if traits.projected and counting.check:
+        raise InputError("it cannot be checked: only the BDD engine takes a projected problem")
+    if only_engine or counting.engine != "auto":
+        return [Attempt(only_engine or Engine(counting.engine), cores)]
+    return [Attempt(Engine.SEARCH, cores), Attempt(Engine.BDD, delay=AS_LAST_RESORT)]
 
 
 def second_opinion(attempt: Attempt) -> Attempt:
@@ -145,17 +157,36 @@ def compile_with(
     question: Callable[["Compiler"], Answer],
 ) -> tuple[Attempt, Answer]:
     """Put a question to an engine in this process. Returns the attempt that answered too."""
-    from clustercount.exact.bdd.compiler import BddCompiler
 
-    [attempt] = attempts
-    compiler = BddCompiler(emit, problem, attempt.memory, attempt.seed)
-    return attempt, within(attempt, problem, lambda: question(compiler))
+    def ask(attempt: Attempt) -> tuple[Attempt, Answer]:
+        compiler = compiler_for(emit, attempt, problem)
+        return attempt, within(attempt, problem, lambda: question(compiler))
+
+    for attempt in attempts[:-1]:
+        with suppress(MemoryError):
+            return ask(attempt)
+    return ask(attempts[-1])
+
+
+def compiler_for(emit: Emit, attempt: Attempt, problem: "Problem") -> "Compiler":
+    if attempt.engine is Engine.BDD:
+        from clustercount.exact.bdd.compiler import BddCompiler
+
+        return BddCompiler(emit, problem, attempt.memory, attempt.seed)
+    from clustercount.exact.search.compiler import SearchCompiler
+    from clustercount.exact.search.settings import Settings
+
+    seed = attempt.seed % 2**31
+    settings = Settings.of(attempt.memory, attempt.cores, seed, attempt.theorems)
+    return SearchCompiler(emit, problem, settings)
 
 
 def within(attempt: Attempt, problem: "Problem", work: Callable[[], Answer]) -> Answer:
     """Do work on an engine's compiled forms, under the conditions that the engine needs."""
-    if attempt.engine is Engine.SEARCH:
-        return work()
-    from clustercount.exact.bdd.guard import with_room
+    if attempt.engine is Engine.BDD:
+        from clustercount.exact.bdd.guard import with_room
 
-    return with_room(problem, work)
+        return with_room(problem, work)
+    from clustercount.exact.search.portfolio.scheduler import with_stack
+
+    return with_stack(int(problem.sizes.sum()), work)

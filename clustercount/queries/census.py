@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from clustercount.exact.compiled import MOMENTS, Compiler, Point, product
+from clustercount.exact.compiled import MOMENTS, Compiler, Point, SizeSummary, product
 from clustercount.queries.histograms import added, multiplied
 from clustercount.queries.question import Question
 from clustercount.queries.space import Choice, Space
@@ -127,14 +127,19 @@ def _measure(space: Space) -> Measured:
     each = [part.sizes(MOST_BARS) for part in parts]
     if space.free > 1 or not parts:
         each.append(Counter([space.free]))
-    listed = [sizes for sizes in each if sizes is not None and len(sizes) <= MOST_BARS]
-    sizes = multiplied(listed, MOST_BARS) if len(listed) == len(each) else None
-    moments = [part.moments() for part in parts]
+    summaries = [_summary(own) if isinstance(own, Counter) else own for own in each]
+    listed = [own if isinstance(own, Counter) and len(own) <= MOST_BARS else None for own in each]
+    sizes = None if None in listed else multiplied(filter(None, listed), MOST_BARS)
     return Measured(
         descending(sizes),
         descending(frozen_counts),
-        tuple(space.free**k * product(own[k] for own in moments) for k in range(MOMENTS)),
-        min(sizes) if sizes else space.free * product(part.smallest_size() for part in parts),
+        tuple(product(own.moments[k] for own in summaries) for k in range(MOMENTS)),
+        product(own.smallest for own in summaries),
         max(sizes) if sizes else space.shape(space.ranked(0)).size,
-        None if sizes else list(map(descending, each)),
+        None if sizes else list(map(descending, listed)),
     )
+
+
+def _summary(sizes: Counter[int]) -> SizeSummary:
+    moments = [sum(size**k * clusters for size, clusters in sizes.items()) for k in range(MOMENTS)]
+    return SizeSummary(moments, min(sizes))

@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 
-from clustercount.exact.compiled import Circuit, Compiler, Conjunction, Flat, booleans_of
+from clustercount.exact.compiled import (
+    Circuit,
+    Compiler,
+    Conjunction,
+    Flat,
+    OrderedCompiler,
+    booleans_of,
+)
 from clustercount.exact.plan import Engine
 from clustercount.queries.question import Question
 from clustercount.results.events import Activity
@@ -45,6 +52,7 @@ class ExportDiagram(Export):
     only_engine = Engine.BDD
 
     def answer(self, compiler: Compiler) -> Exported:
+        assert isinstance(compiler, OrderedCompiler)
         flat = compiler.flat()
         compiler.emit(Activity("writing"))
         lines = DIAGRAM_WRITERS[self.ending](flat, self.names)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from clustercount.exact.compiled import Compiler, Point, Step
+from clustercount.exact.plan import Engine
 from clustercount.queries.question import Question, is_solution
 
 
@@ -11,6 +12,7 @@ class FindPath(Question[list[Step] | None]):
     start: Point
     goal: Point
     shortest: bool
+    only_engine = Engine.BDD
 
     def answer(self, compiler: Compiler) -> list[Step] | None:
         return compiler.path(self.start, self.goal, self.shortest)

@@ -10,8 +10,7 @@ from clustercount.exact.compiled import Compiler, Points, shown_of
 from clustercount.queries.census import space_of
 from clustercount.queries.question import Question, is_solution
 
-SPARE_CLUSTERS = 100  # candidates beyond those that a diverse sample needs
-CANDIDATES = 600
+CANDIDATES = 600  # beyond those that a diverse sample needs
 CANDIDATE_VALUES = 300_000  # on a large problem, spare candidates are fewer
 
 
@@ -84,13 +83,13 @@ class Diverse(Question[Drawn]):
         rng, shown = random.Random(self.seed), list(shown_of(compiler.problem))
         samples = min(self.samples, clusters.count)
         spare = 0 if samples < 2 else min(CANDIDATES, CANDIDATE_VALUES // (len(shown) + 1))
-        wanted = min(2 * samples + min(spare, SPARE_CLUSTERS), clusters.count)
+        wanted = min(samples + spare, clusters.count)
         numbers: dict[int, None] = {}
         while len(numbers) < wanted:
             numbers[rng.randrange(clusters.count)] = None
         each = max(spare // max(wanted, 1), 1)
-        candidates = np.array([clusters.pick(n, rng) for n in numbers for _ in range(each)])
-        values = candidates[:, shown] if numbers else candidates
+        candidates = clusters.pick_many([number for number in numbers for _ in range(each)], rng)
+        values = candidates[:, shown]
         nearest = np.full(len(candidates), len(shown) + 1)
         taken = []
         for _ in range(samples):

@@ -7,6 +7,7 @@ NB_MODULE(_native, module) {
     bind_preprocess(search, module.def_submodule("passes", "Simplifications of a Database."));
     bind_trace(search);
     bind_search(search);
+    bind_shapes(search);
     bind_graphs(module.def_submodule("graphs", "Routines on graphs."));
     bind_paths(module.def_submodule("paths", "Single changes to solutions."));
     bind_approx(module.def_submodule("approx", "Hot loops of message passing."));

@@ -22,7 +22,7 @@ void bind_search(nb::module_ module) {
         "formula"_a, "strategy"_a, "tracing"_a, "memory"_a, "meter"_a, Unlocked(),
         "Z(-1), whether the clusters may differ from it, and the trace if asked for and it "
         "fitted.\n\n"
-        "The recurrence is Search::count_component, in cpp/count/search.cpp.");
+        "The recurrence is Search::branch_on, in cpp/count/search.cpp.");
     module.def(
         "count_kinds",
         [](const Formula& formula) {

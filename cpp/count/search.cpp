@@ -58,6 +58,7 @@ const Counted* Search::look_up(Component component) {
     if (!strategy_.caching) return nullptr;
     if (strategy_.symmetry) canonizer_.make_key(splitter_, solver_, component, key_);
     else Cache::make_key(splitter_, component, key_);
+    if (goal_ != Goal::clusters) key_.push_back(uint32_t(goal_));
     const Counted* known = cache_.find(key_);
     meter_[Work::caching] += 30 + key_.size();
     meter_.progress.cache_hits += known != nullptr;
@@ -167,7 +168,23 @@ Counted Search::count_component(Component component, bool witnessed) {
     const Cache::Key key = key_;  // from the look-up that just missed
     std::vector<Literal> key_order;
     if (tracing_ && strategy_.symmetry) key_order = canonizer_.order();
-    Trace::Node node{brancher_.choose(component), {}};
+    const Counted result = goal_ == Goal::shapes
+                               ? describe_component(component, witnessed)
+                               : branch_on(brancher_.choose(component), component, witnessed);
+    if (!result.empty() && tracing_ && strategy_.symmetry) {
+        key_order_bytes_ += 4 * key_order.size();
+        key_orders_.resize(trace_.size());
+        key_orders_[result.node] = std::move(key_order);
+    }
+    meter_[Work::caching] += 4 * result.z.heap_bytes();
+    respect_memory();
+    if (strategy_.caching) cache_.store(key, result);
+    return result;
+}
+
+// The recurrence.
+Counted Search::branch_on(Variable variable, Component component, bool witnessed) {
+    Trace::Node node{variable, goal_, {}};
     assert(!solver_.assigned(node.variable));
     const Literal likely = solver_.phase(node.variable);
     Counted result;
@@ -181,29 +198,25 @@ Counted Search::count_component(Component component, bool witnessed) {
         }
         solver_.retract();
     }
-    if (sides == 2 && !formula_.barred[node.variable]) {
+    if (sides == 2 && !formula_.barred[node.variable] && goal_ != Goal::solutions) {
+        // F* only says which clusters join, so their sizes need none of its solutions.
+        pursue(node.goal == Goal::shapes ? Goal::clusters : node.goal);
         Counted star = solver_.assume_star(node.variable)
                            ? count_product(component, false, node.branches[STAR])
                            : Counted{};
+        pursue(node.goal);
         result.z = result.z - star.z;
         needs_gluing_ |= !star.empty();
         solver_.retract();
     }
     if (sides) result.node = tracing_ ? trace_.add_node(node) : 0;
-    if (sides && tracing_ && strategy_.symmetry) {
-        key_order_bytes_ += 4 * key_order.size();
-        key_orders_.resize(trace_.size());
-        key_orders_[result.node] = std::move(key_order);
-    }
-    meter_[Work::caching] += 4 * result.z.heap_bytes();
-    respect_memory();
-    if (strategy_.caching) cache_.store(key, result);
     return result;
 }
 
 // A growing vector briefly needs its size again, so each store gets half of its share.
 void Search::respect_memory() {
     if (tracing_ && trace_.bytes() + key_order_bytes_ > memory_ / 4) {
+        if (!roles_.empty()) throw std::bad_alloc();
         tracing_ = false;
         trace_ = {};
         key_orders_.clear();

@@ -21,6 +21,8 @@ public:
     Search(const Arranged& arranged, const Strategy& strategy, bool tracing, size_t memory,
            Meter& meter);
 
+    // For another goal than the clusters. The trace must then fit the memory.
+    void aim_at(Goal goal, std::vector<Role> roles);
     Integer run();
     // Nothing if the trace outgrew the memory.
     std::optional<Trace> take_trace();
@@ -31,11 +33,19 @@ private:
     // `witnessed`: the solver's phases are known to satisfy the component.
     Counted count_product(Component parent, bool witnessed, Trace::Branch& branch);
     Counted count_component(Component component, bool witnessed);
+    Counted branch_on(Variable variable, Component component, bool witnessed);
     Answer ask_oracle(std::span<const Component> components);
     const Counted* look_up(Component component);
     Counted reuse(const Counted& known);
     bool is_one_barred_clause(Component component);
     void respect_memory();
+
+    // goals.cpp
+    void pursue(Goal goal);
+    Counted count_for(Goal goal, Component component, bool witnessed);
+    Counted describe_component(Component component, bool witnessed);
+    bool is_plainly_connected(NodeId node);
+    NodeId first_unconnected(Trace::Branch branch);
 
     const Formula& formula_;
     const Strategy& strategy_;
@@ -54,6 +64,9 @@ private:
     std::vector<std::vector<Literal>> key_orders_;
     size_t key_order_bytes_ = 0;
     bool needs_gluing_ = false;
+    Goal goal_ = Goal::clusters;  // of the component in hand
+    std::vector<Role> roles_;     // empty in a count
+    std::vector<std::optional<bool>> plainly_connected_;
     // For each magnitude of component: how many more vain questions the oracle is allowed.
     std::vector<float> credits_;
 

@@ -14,7 +14,7 @@ Splitter::Splitter(const Formula& formula, const Incidence& incidence, const Sol
     for (uint32_t index = 0; index < incidence.words(); ++index) stack_.push_back({0, 0, index});
     for (Variable v = 0; v < formula.variables(); ++v) {
         stack_[v / 64].bits |= bit_of(v);
-        if (pure_literals && !formula.barred[v]) cells_[v / 64].may_be_pure |= bit_of(v);
+        if (pure_literals && !formula.barred[v]) cells_[v / 64].may_be_pure[false] |= bit_of(v);
     }
     for (Item item = incidence.first_clause(); item < incidence.end(); ++item)
         stack_[item / 64].bits |= bit_of(item);
@@ -39,6 +39,8 @@ void Splitter::split(Component parent, std::vector<Component>& components,
     enter(parent);
     if (parent.assigned == NONE)
         for (const Slice& slice : slices(parent)) add_seeds({slice.bits, slice.index});
+    if (parent.kept_solutions && !keeping_)
+        for (const Slice& slice : slices(parent)) add_suspects({slice.bits, slice.index});
     remove_assigned(parent, fixed);
     set_pure_literals(fixed);
     size_t first = components.size();
@@ -48,9 +50,13 @@ void Splitter::split(Component parent, std::vector<Component>& components,
 }
 
 void Splitter::add_seeds(Word word) {
+    cells_[word.index].seeds |= word.bits & cells_[word.index].alive;
+    add_suspects(word);
+}
+
+inline void Splitter::add_suspects(Word word) {
     Cell& cell = cells_[word.index];
-    cell.seeds |= word.bits & cell.alive;
-    uint64_t suspects = word.bits & cell.alive & cell.may_be_pure & ~cell.suspects;
+    uint64_t suspects = word.bits & cell.alive & cell.may_be_pure[keeping_] & ~cell.suspects;
     cell.suspects |= suspects;
     for_each_bit(word.index, suspects, [&](Variable v) { suspects_.push_back(v); });
 }
@@ -106,7 +112,7 @@ void Splitter::set_pure_literals(std::vector<Literal>& fixed) {
         Variable v = suspects_[next];
         cells_[v / 64].suspects ^= bit_of(v);
         if (!is_alive(v)) continue;
-        const bool occurs_negated = occurs(negate(positive(v)));
+        const bool occurs_negated = keeping_ || occurs(negate(positive(v)));
         if (occurs_negated && occurs(positive(v))) continue;
         const Literal pure = occurs_negated ? negate(positive(v)) : positive(v);
         cells_[v / 64].alive ^= bit_of(v);
@@ -200,8 +206,8 @@ void Splitter::finish(size_t start, std::vector<Component>& components) {
         else slice.shortened = slice.bits & cells_[slice.index].shortened;
     }
     assert(variables > 0);
-    components.push_back(
-        {start, uint32_t(stack_.size() - start), variables, uint32_t(solver_.trail().size())});
+    components.push_back({start, uint32_t(stack_.size() - start), variables,
+                          uint32_t(solver_.trail().size()), keeping_});
 }
 
 }  // namespace search

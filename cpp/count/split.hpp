@@ -19,6 +19,7 @@ struct Component {
     uint32_t words, variables;
     // The length of the solver's trail when it was split off; NONE for the whole formula.
     uint32_t assigned;
+    bool kept_solutions = false;  // so it may have pure literals
 };
 
 class Splitter {
@@ -54,6 +55,9 @@ public:
     // Appends the components, smallest first, and a literal for each variable that is in none of
     // them.
     void split(Component parent, std::vector<Component>& components, std::vector<Literal>& fixed);
+    // While solutions are kept, only a slack variable is set when it is pure, and only to false.
+    void keep_solutions(bool keeping) { keeping_ = keeping; }
+    void make_slack(Variable v) { cells_[v / 64].may_be_pure[true] |= bit_of(v); }
     size_t mark() const { return stack_.size(); }
     void release(size_t mark) { stack_.resize(mark); }
     size_t bytes() const { return sizeof(Slice) * stack_.size(); }
@@ -84,7 +88,8 @@ public:
 private:
     // The state of 64 items during a split; all but `may_be_pure` is clear between splits.
     struct Cell {
-        uint64_t alive = 0, shortened = 0, seeds = 0, suspects = 0, may_be_pure = 0;
+        uint64_t alive = 0, shortened = 0, seeds = 0, suspects = 0;
+        std::array<uint64_t, 2> may_be_pure = {0, 0};  // by whether solutions are kept
         uint64_t reached[2] = {0, 0};
     };
     // A connected set of items, grown breadth first.
@@ -104,6 +109,7 @@ private:
     void remove_assigned(Component parent, std::vector<Literal>& fixed);
     void satisfy(Literal literal);
     void add_seeds(Word word);
+    void add_suspects(Word word);
     bool occurs(Literal literal) const;
     void set_pure_literals(std::vector<Literal>& fixed);
     void separate(Component parent, std::vector<Component>& components);
@@ -120,6 +126,7 @@ private:
     std::vector<Cell> cells_;
     std::vector<Variable> suspects_;  // of having become pure
     Region regions_[2];
+    bool keeping_ = false;
 };
 
 }  // namespace search

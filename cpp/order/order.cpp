@@ -27,7 +27,8 @@ Graph graph_of(const Formula& formula, size_t widest_clique) {
     return graph;
 }
 
-Arranged arrange(Formula formula, const Strategy& strategy, Meter& meter) {
+Arranged arrange(Formula formula, const Strategy& strategy, Meter& meter,
+                 std::span<const uint8_t> last) {
     Ranking ranking;
     if (!formula.variables()) return {std::move(formula), {}};
     if (strategy.order == Order::dissect) ranking = dissect(formula, strategy, meter);
@@ -38,7 +39,8 @@ Arranged arrange(Formula formula, const Strategy& strategy, Meter& meter) {
     ranks.resize(formula.variables());
     if (strategy.barred_first)
         for (Variable v = 0; v < formula.variables(); ++v)
-            ranks[v] += formula.barred[v] ? 0 : NONE / 2;
+            ranks[v] += formula.barred[v] ? 0 : NONE / 4;
+    for (Variable v = 0; v < last.size(); ++v) ranks[v] += last[v] ? NONE / 2 : 0;
 
     std::vector<Variable> by_rank(formula.variables()), renamed(formula.variables());
     std::iota(by_rank.begin(), by_rank.end(), 0);

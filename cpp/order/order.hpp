@@ -35,6 +35,8 @@ struct Arranged {
     Ranking ranking;
 };
 
-Arranged arrange(Formula formula, const Strategy& strategy, Meter& meter);
+// The variables marked in `last`, if any, rank after all others.
+Arranged arrange(Formula formula, const Strategy& strategy, Meter& meter,
+                 std::span<const uint8_t> last = {});
 
 }  // namespace search

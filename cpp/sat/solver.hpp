@@ -31,6 +31,10 @@ public:
     // Each opens a level, even when it returns false for a conflict; `retract` closes it.
     bool assume(Literal literal);
     bool assume_star(Variable variable);
+    bool assume_nothing() {
+        open_level();
+        return settle();
+    }
     void retract() {
         assert(level() > 0);
         backtrack(level() - 1);

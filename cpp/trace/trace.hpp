@@ -3,8 +3,11 @@
 #pragma once
 
 #include <new>
+#include <unordered_map>
 
 #include "core/formula.hpp"
+#include "core/goal.hpp"
+#include "core/integer.hpp"
 
 namespace search {
 
@@ -22,6 +25,7 @@ public:
     };
     struct Node {
         Variable variable;
+        Goal goal;
         Branch branches[3];
     };
 
@@ -48,7 +52,7 @@ public:
         assert(renaming.own.size() == renaming.theirs.size());
         std::vector<Literal> both(renaming.own.begin(), renaming.own.end());
         both.insert(both.end(), renaming.theirs.begin(), renaming.theirs.end());
-        return add_node({NONE, {add_branch(both, {&renaming.target, 1}), {}, {}}});
+        return add_node({NONE, Goal::clusters, {add_branch(both, {&renaming.target, 1}), {}, {}}});
     }
     bool is_renaming(NodeId node) const { return nodes_[node].variable == NONE; }
     Renaming renaming(NodeId node) const {
@@ -70,6 +74,8 @@ public:
 
     Branch root;
     std::vector<Variable> origins;  // each variable's number before the search renumbered them
+    // For `Goal::shapes`: Z(-1) of the nodes that hold the solutions of one cluster.
+    std::unordered_map<NodeId, Integer> z_of_one_cluster;
 
 private:
     std::vector<Node> nodes_;

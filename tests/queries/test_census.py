@@ -71,7 +71,7 @@ def test_disjoint_copies_are_never_listed(compile_):
     assert least == [set(), {597, 598, 599}, {594, 595, 596}]
 
 
-@pytest.mark.parametrize("compile_", ["bdd"], indirect=True)
+@pytest.mark.parametrize("compile_", ["bdd", "search"], indirect=True)
 def test_one_part_with_countless_clusters_is_never_listed(compile_):
     problem = CASES["tied-clause"][0]
     found = TakeCensus(2).answer(compile_(problem))

@@ -57,7 +57,7 @@ def test_a_sampler_that_tosses_a_coin_at_each_variable_fails(name):
     assert not looks_uniform([biased() for _ in range(DRAWS)], points)
 
 
-@every_route
+@pytest.mark.parametrize("compile_", ["bdd", "search"], indirect=True)
 def test_the_seed_decides_the_samples(compile_):
     first, again, other = (draw(Uniform(20, seed), compile_(PROBLEMS["cnf"])) for seed in (1, 1, 2))
     assert first == again != other

@@ -3,6 +3,7 @@
 import random
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import accumulate
 
 import numpy as np
@@ -117,14 +118,16 @@ class _Clusters:
         self.variables, self.shapes = variables, shapes
         self.count = product(part.clusters for part in shapes.parts)
 
-    def pick(self, number: int, rng: random.Random) -> Point:
-        points = np.zeros((1, self.variables), np.int32)
+    def pick_many(self, numbers: Sequence[int], rng: random.Random) -> Points:
+        points = np.zeros((len(numbers), self.variables), np.int32)
         sample_box(self.shapes.loose, points, rng)
-        for part in self.shapes.parts:
-            number, cluster = divmod(number, part.clusters)
-            index = rng.randrange(part.shape(cluster).size)
-            points[:, part.variables] = part.solutions_at(cluster, [index])
-        return points.ravel()
+        size_of = cache(lambda part, cluster: part.shape(cluster).size)
+        for point, number in zip(points, numbers, strict=True):
+            for part in self.shapes.parts:
+                number, cluster = divmod(number, part.clusters)
+                index = rng.randrange(size_of(part, cluster))
+                point[part.variables] = part.solutions_at(cluster, [index])[0]
+        return points
 
     def locate(self, solution: Point) -> tuple[int, ...]:
         return tuple(part.locate(solution) for part in self.shapes.parts)

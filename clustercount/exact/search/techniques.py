@@ -16,10 +16,12 @@ class Invariant(Flag):
     SOLUTIONS = auto()  # the solutions, one to one
     HOLES = auto()  # the homotopy type, and with it the clusters, Z(-1) and all Betti numbers
     POINTS = auto()  # a way to carry solutions down to the simpler problem, and back up
+    SAME_SOLUTIONS = auto()  # the very same solutions, on the same variables
 
 
-CLUSTERS, Z, SOLUTIONS, HOLES, POINTS = Invariant
+CLUSTERS, Z, SOLUTIONS, HOLES, POINTS, SAME_SOLUTIONS = Invariant
 EVERYTHING = CLUSTERS | Z | SOLUTIONS | HOLES | POINTS
+EQUIVALENCE = EVERYTHING | SAME_SOLUTIONS  # for what adds or removes only implied clauses
 
 
 @dataclass(frozen=True)

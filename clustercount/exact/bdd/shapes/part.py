@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -48,19 +47,8 @@ class BddPart:
         self.variables = np.array(self.ascending, np.intp)
         self.clusters, self.solutions, self.z_minus_one = numbered.clusters, solutions, z
 
-    @cached_property
-    def histogram(self) -> Counter[int]:
-        return self.numbered.sizes()
-
     def sizes(self, most_bars: int) -> Counter[int]:
-        return self.histogram
-
-    def moments(self) -> list[int]:
-        bars = self.histogram.items()
-        return [sum(size**k * count for size, count in bars) for k in range(compiled.MOMENTS)]
-
-    def smallest_size(self) -> int:
-        return min(self.histogram)
+        return self.numbered.sizes()
 
     def frozen_counts(self) -> Counter[int]:
         return self.numbered.frozen_counts()

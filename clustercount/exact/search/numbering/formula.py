@@ -1,10 +1,8 @@
 """Numbers the clusters of a formula, by the steps of a count and the way back through them."""
 
 from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -15,15 +13,11 @@ from clustercount.exact.search.encoding.encoding import Values
 from clustercount.exact.search.formula import first_budget
 from clustercount.exact.search.numbering.numbered import Independent, Mapped, Numbered
 from clustercount.exact.search.portfolio.portfolio import Portfolio
-from clustercount.exact.search.portfolio.scheduler import stack_for
+from clustercount.exact.search.portfolio.scheduler import with_stack
 from clustercount.exact.search.preprocess.simplify import Simplifier
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
 from clustercount.exact.search.techniques import CLUSTERS, POINTS
-
-Result = TypeVar("Result")
-
-MOST_VARIABLES_ON_ANY_STACK = 2000
 
 
 def bits(values: Values) -> NDArray[np.uint8]:
@@ -70,18 +64,10 @@ class Glued(Numbered):
         return self.numbering.clusters
 
     def pick(self, numbers: Sequence[int], rng: Generator) -> Values:
-        return self._with_room(lambda: self.numbering.pick(numbers))
+        return with_stack(self.variables, lambda: self.numbering.pick(numbers))
 
     def locate(self, solution: Values) -> Hashable:
-        return self._with_room(lambda: self.numbering.locate(bits(solution)))
-
-    def _with_room(self, work: Callable[[], Result]) -> Result:
-        if self.variables <= MOST_VARIABLES_ON_ANY_STACK:
-            return work()
-        with ThreadPoolExecutor(1) as thread:
-            with stack_for(self.variables):
-                future = thread.submit(work)
-            return future.result()
+        return with_stack(self.variables, lambda: self.numbering.locate(bits(solution)))
 
 
 class Unconstrained(Numbered):

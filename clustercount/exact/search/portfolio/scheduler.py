@@ -13,11 +13,16 @@ have seen on one core.
 import math
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
 
 from clustercount._native.search import Meter
 from clustercount.exact.search.statistics import Recorder, Timer
 
+Result = TypeVar("Result")
+
+MOST_VARIABLES_ON_ANY_STACK = 2000
 TURN_STEPS = 10_000_000
 SECONDS_BETWEEN_UPDATES = 0.25
 STACK_MEGABYTES, VARIABLES_PER_MEGABYTE = 8, 1000
@@ -31,6 +36,16 @@ def stack_for(variables: int) -> Iterator[None]:
         yield
     finally:
         threading.stack_size(usual)
+
+
+def with_stack(variables: int, work: Callable[[], Result]) -> Result:
+    """Do work that may recurse over so many variables."""
+    if variables <= MOST_VARIABLES_ON_ANY_STACK:
+        return work()
+    with ThreadPoolExecutor(1) as thread:
+        with stack_for(variables):
+            future = thread.submit(work)
+        return future.result()
 
 
 class Cancelled(Exception):

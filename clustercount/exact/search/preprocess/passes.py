@@ -9,7 +9,15 @@ from dataclasses import dataclass
 
 from clustercount._native import passes
 from clustercount._native.search import Database, Meter
-from clustercount.exact.search.techniques import CLUSTERS, EVERYTHING, HOLES, POINTS, Technique, Z
+from clustercount.exact.search.techniques import (
+    CLUSTERS,
+    EQUIVALENCE,
+    EVERYTHING,
+    HOLES,
+    POINTS,
+    Technique,
+    Z,
+)
 
 
 @dataclass(frozen=True)
@@ -18,15 +26,16 @@ class Pass(Technique):
 
 
 PURE_LITERALS = Pass("pure_literals", CLUSTERS | Z | HOLES | POINTS, passes.set_pure_literals)
+PROBE = Pass("probe", EQUIVALENCE, passes.probe)
 
 # These add no tautology, and so hide no structure.
 TIGHTENING = (
     PURE_LITERALS,
     Pass("twins", CLUSTERS | Z | POINTS, passes.thin_twins),
     Pass("gauss", EVERYTHING, passes.eliminate_from_xors),
-    Pass("subsume", EVERYTHING, passes.subsume),
-    Pass("probe", EVERYTHING, passes.probe),
-    Pass("vivify", EVERYTHING, passes.vivify),
+    Pass("subsume", EQUIVALENCE, passes.subsume),
+    PROBE,
+    Pass("vivify", EQUIVALENCE, passes.vivify),
     PURE_LITERALS,
 )
 SHRINKING = (

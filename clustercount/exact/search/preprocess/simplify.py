@@ -29,14 +29,14 @@ class Simplifier:
     def tighten(self, budget: int) -> None:
         """The first half of a round. Elimination can hide what `prove_contractible` looks for."""
         self._variables_before_round = self.database.size.variables
-        self.settled = self._run(TIGHTENING, budget)
+        self.settled = self.run(TIGHTENING, budget)
 
     def shrink(self, budget: int) -> None:
         """The second half of a round, and further rounds."""
-        self._run(SHRINKING, budget)
+        self.run(SHRINKING, budget)
         while 0 < self.database.size.variables < WORTH_ANOTHER_ROUND * self._variables_before_round:
             self.tighten(budget)
-            self._run(SHRINKING, budget)
+            self.run(SHRINKING, budget)
 
     def prove_contractible(self, budget: int) -> bool:
         """True if no cluster has a hole, so that the clusters equal Z(-1)."""
@@ -47,7 +47,8 @@ class Simplifier:
         self.timer.recorder.add(Effort(THEOREMS.name, successes=proved))
         return proved
 
-    def _run(self, passes: Sequence[Pass], budget: int) -> bool:
+    def run(self, passes: Sequence[Pass], budget: int) -> bool:
+        """True if a larger budget would find nothing more."""
         settled, before = True, self.database.size
         for each in passes:
             if not self.techniques.allows(each, self.keeping):

@@ -1,0 +1,100 @@
+"""The search engine as a `Compiler`. Its compiled forms must be used within `with_stack`."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from clustercount._native.search import Goal, Trace
+from clustercount.exact import compiled
+from clustercount.exact.compiled import Box, Point, Shapes, Weighed, completed, loose_tallies
+from clustercount.exact.search.numbering.clusters import clusters_of, solutions_of
+from clustercount.exact.search.settings import Settings
+from clustercount.exact.search.shapes.circuit import CircuitBuilder
+from clustercount.exact.search.shapes.part import part_of
+from clustercount.exact.search.shapes.pieces import Piece, pieces_of
+from clustercount.exact.search.shapes.tallies import weigh
+from clustercount.exact.search.shapes.tracing import traced
+from clustercount.problem import Problem
+from clustercount.results.events import Activity, Emit
+
+Result = TypeVar("Result")
+
+FEW_VARIABLES = 100  # a piece this small is done before anyone could read of it
+
+
+class SearchCompiler:
+    def __init__(self, emit: Emit, problem: Problem, settings: Settings) -> None:
+        self.emit, self.problem, self.settings = emit, problem, settings
+
+    def on(self, problem: Problem) -> "SearchCompiler":
+        return SearchCompiler(self.emit, problem, self.settings)
+
+    def clusters(self) -> compiled.Clusters | None:
+        self.emit(Activity("numbering the clusters"))
+        clusters = clusters_of(self.settings, self.problem)
+        return clusters if clusters.count else None
+
+    def solutions(self) -> compiled.Solutions | None:
+        self.emit(Activity("numbering the solutions"))
+        solutions = solutions_of(self.settings, self.problem)
+        return solutions if solutions.count else None
+
+    def solution_tallies(self) -> list[Weighed] | None:
+        found = self._in_pieces(lambda piece: self._weighed(piece, Goal.SOLUTIONS))
+        return found and loose_tallies(found[0]) + found[1]
+
+    def z_tallies(self) -> list[Weighed] | None:
+        found = self._in_pieces(lambda piece: self._weighed(piece, Goal.BOXES))
+        return found and [Weighed(1, completed({}, found[0], 1)), *found[1]]
+
+    def circuit(self) -> compiled.Circuit:
+        builder = CircuitBuilder(self.problem)
+
+        def add(piece: Piece) -> Piece | None:
+            if (trace := self._trace(piece, Goal.SOLUTIONS)) is None:
+                return None
+            builder.add_piece(piece, trace)
+            return piece
+
+        if (found := self._in_pieces(add)) is None:
+            return compiled.Circuit([], None)
+        builder.add_box(found[0])
+        return builder.circuit()
+
+    def shapes(self, with_z: bool) -> Shapes | None:
+        found = self._in_pieces(lambda piece: part_of(self.settings, piece))
+        return found and Shapes(*found)
+
+    def two_apart(self) -> Sequence[Point] | None:
+        if (clusters := self.clusters()) is None:
+            return None
+        rng = random.Random(self.settings.seed)
+        return [] if clusters.count == 1 else list(clusters.pick_many([0, 1], rng))
+
+    def path(self, start: Point, goal: Point, shortest: bool) -> list[compiled.Step] | None:
+        raise NotImplementedError
+
+    def extends(self, point: Point) -> bool:
+        return self.problem.violation(point.tolist()) is None
+
+    def _trace(self, piece: Piece, goal: Goal) -> Trace | None:
+        return traced(self.settings, piece, goal, lambda trace, memory, timer: trace)
+
+    def _weighed(self, piece: Piece, goal: Goal) -> Weighed | None:
+        trace = self._trace(piece, goal)
+        return None if trace is None else weigh(piece, trace, signed=goal is Goal.BOXES)
+
+    def _in_pieces(self, work: Callable[[Piece], Result | None]) -> tuple[Box, list[Result]] | None:
+        """The loose box, and what `work` makes of each piece. None stands for no solution."""
+        self.emit(Activity("finding the backbone"))
+        if (whole := pieces_of(self.settings, self.problem)) is None:
+            return None
+        results = []
+        for place, piece in enumerate(whole.pieces, 1):
+            if len(piece.variables) > FEW_VARIABLES:
+                size = f"{len(piece.variables)} variables"
+                self.emit(Activity(f"searching part {place} of {len(whole.pieces)}, {size}"))
+            if (result := work(piece)) is None:
+                return None
+            results.append(result)
+        return whole.loose, results

@@ -1,0 +1,1 @@
+"""Searches that keep every solution: for sizes, frozen variables, marginals and circuits."""

@@ -1,0 +1,209 @@
+// The searches that keep every solution, and what their traces say, as Python sees them.
+//
+// Python knows a component's variables by their numbers before the search rearranged them.
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/unique_ptr.h>
+#include <nanobind/stl/vector.h>
+
+#include "bindings/common.hpp"
+#include "count/search.hpp"
+#include "shapes/bulk.hpp"
+#include "shapes/ranking.hpp"
+#include "shapes/weights.hpp"
+
+using namespace nb::literals;
+using namespace search;
+
+namespace {
+
+std::optional<Trace> trace_for(const Formula& formula, const Strategy& strategy, Goal goal,
+                               Array<uint8_t> given_roles, size_t memory, Meter& meter) {
+    if (given_roles.size() != formula.variables() || strategy.symmetry)
+        throw nb::value_error("it needs a role for each variable, and keys without symmetry");
+    std::vector<uint8_t> last;
+    for (uint8_t role : view(given_roles)) last.push_back(Role(role) == Role::helper);
+    const Arranged arranged = arrange(formula, strategy, meter, last);
+    std::vector<Role> roles;
+    for (Variable origin : arranged.formula.origins) roles.push_back(Role(given_roles(origin)));
+    Search search(arranged, strategy, true, memory, meter);
+    search.aim_at(goal, std::move(roles));
+    search.run();
+    std::optional<Trace> trace = search.take_trace();
+    return trace->root.empty() ? std::nullopt : std::move(trace);
+}
+
+Literal original(const Trace& trace, Literal literal) { return rename(literal, trace.origins); }
+
+template <class Value>
+std::vector<Value> by_origin(const Trace& trace, std::vector<Value> values) {
+    std::vector<Value> moved(values.size());
+    for (Variable v = 0; v < values.size(); ++v) moved[trace.origins[v]] = std::move(values[v]);
+    return moved;
+}
+
+using Conjunction = std::pair<std::vector<Literal>, std::vector<NodeId>>;
+using Decision = std::tuple<Variable, std::optional<Conjunction>, std::optional<Conjunction>>;
+
+std::pair<std::vector<Decision>, Conjunction> circuit_of(const Trace& trace) {
+    std::vector<uint8_t> reached(trace.size());
+    auto reach = [&](Trace::Branch branch) {
+        if (branch.empty()) return;
+        for (NodeId factor : trace.factors(branch)) reached[factor] = true;
+    };
+    reach(trace.root);
+    for (size_t id = trace.size(); id--;)
+        if (reached[id]) std::ranges::for_each(trace[NodeId(id)].branches, reach);
+    std::vector<NodeId> places(trace.size());
+    auto conjunction = [&](Trace::Branch branch) -> std::optional<Conjunction> {
+        if (branch.empty()) return std::nullopt;
+        Conjunction own;
+        for (Literal literal : trace.fixed(branch)) own.first.push_back(original(trace, literal));
+        for (NodeId factor : trace.factors(branch)) own.second.push_back(places[factor]);
+        return own;
+    };
+    std::vector<Decision> decisions;
+    for (NodeId id = 0; id < trace.size(); ++id) {
+        if (!reached[id]) continue;
+        places[id] = NodeId(decisions.size());
+        const Trace::Node& node = trace[id];
+        decisions.emplace_back(trace.origins[node.variable], conjunction(node.branches[ZERO]),
+                               conjunction(node.branches[ONE]));
+    }
+    return {std::move(decisions), *conjunction(trace.root)};
+}
+
+struct Census {
+    Census(Trace trace, std::vector<Meaning> meanings, size_t memory, Meter& meter)
+        : graph(std::move(trace), std::move(meanings), memory, meter) {}
+
+    Cluster checked(Cluster cluster) const {
+        if (cluster >= graph.known_clusters()) throw nb::index_error("no such cluster");
+        return cluster;
+    }
+
+    ClusterGraph graph;
+    LeastSolutions least{graph};
+    SizeRanking largest{graph, &least};
+};
+
+void bind_weights(nb::module_ module) {
+    module.def("trace_for", trace_for, "formula"_a, "strategy"_a, "goal"_a, "roles"_a, "memory"_a,
+               "meter"_a, Unlocked(), "None if there is no solution.");
+    module.def(
+        "tally_sides", [](const Trace& trace) { return by_origin(trace, tally_sides(trace)); },
+        "trace"_a, Unlocked(), "For each variable, the total where it is 0, 1, and a star.");
+    module.def(
+        "total_where_true",
+        [](const Trace& trace, std::vector<Variable> variables) {
+            std::vector<Variable> own(trace.variables());
+            for (Variable v = 0; v < own.size(); ++v) own[trace.origins[v]] = v;
+            for (Variable& v : variables) v = own.at(v);
+            return total_where_true(trace, variables);
+        },
+        "trace"_a, "variables"_a, Unlocked(), "None if they are never all true.");
+    module.def("circuit_of", circuit_of, "trace"_a, Unlocked(),
+               "The decisions (variable, low, high), children first, and the root.\n\n"
+               "A conjunction is literals and decisions. Literal 2v is true, and 2v + 1 false.");
+}
+
+void bind_census(nb::module_ module) {
+    nb::class_<Census>(module, "Census", "The clusters of a trace for Goal.SHAPES.")
+        .def(
+            "__init__",
+            [](Census* self, Trace& trace, Array<uint8_t> roles, Array<uint32_t> owners,
+               Array<uint32_t> places, size_t memory, Meter& meter) {
+                std::vector<Meaning> meanings;
+                for (Variable v : trace.origins)
+                    meanings.push_back({Role(roles(v)), owners(v), places(v)});
+                nb::gil_scoped_release released;
+                new (self) Census(std::exchange(trace, {}), std::move(meanings), memory, meter);
+            },
+            "trace"_a, "roles"_a, "owners"_a, "places"_a, "memory"_a, "meter"_a,
+            "Glues the trace, and uses it up. The arrays are those of `Meaning`.")
+        .def("clusters", [](Census& self) { return self.graph.count(self.graph.root()); })
+        .def(
+            "whole", [](Census& self) { return self.graph.root(); }, "All clusters as one.")
+        .def("size", [](Census& self, Cluster c) { return self.graph.size(self.checked(c)); })
+        .def("z", [](Census& self, Cluster c) { return self.graph.z(self.checked(c)); })
+        .def("sizes", [](Census& self, size_t most) { return size_histogram(self.graph, most); })
+        .def("frozen_counts", [](Census& self) { return frozen_histogram(self.graph); })
+        .def("moment", [](Census& self, unsigned power) { return size_moment(self.graph, power); })
+        .def("smallest",
+             [](Census& self) { return SizeRanking(self.graph, nullptr).at(self.graph.root(), 0); })
+        .def("ranked",
+             [](Census& self, size_t rank) {
+                 if (Integer(int64_t(rank)) >= self.graph.count(self.graph.root()))
+                     throw nb::index_error("no such rank");
+                 return self.largest.at(self.graph.root(), rank);
+             })
+        .def(
+            "least",
+            [](Census& self, Cluster cluster) {
+                std::vector<Literal> literals;
+                self.least.add(self.checked(cluster), literals);
+                Point point(self.graph.trace().variables());
+                for (Literal each : literals) make_true(point, original(self.graph.trace(), each));
+                return to_numpy(std::move(point));
+            },
+            "Its least solution.")
+        .def(
+            "frozen",
+            [](Census& self, Cluster cluster) {
+                std::vector<Literal> literals;
+                self.graph.add_frozen(self.checked(cluster), literals);
+                std::vector<uint8_t> frozen(self.graph.trace().variables());
+                for (Literal each : literals) frozen[variable_of(each)] = true;
+                return to_numpy(by_origin(self.graph.trace(), std::move(frozen)));
+            },
+            "1 for each variable that it freezes.")
+        .def(
+            "tallies",
+            [](Census& self) {
+                const Trace& trace = self.graph.trace();
+                const ClusterTallies tallies = tally_clusters(self.graph);
+                std::vector<Integer> frozen(tallies.frozen.size());
+                for (Literal each = 0; each < frozen.size(); ++each)
+                    frozen[original(trace, each)] = tallies.frozen[each];
+                std::vector<std::pair<std::vector<Variable>, Integer>> sets(
+                    tallies.value_sets.begin(), tallies.value_sets.end());
+                for (auto& [values, clusters] : sets)
+                    for (Variable& v : values) v = trace.origins[v];
+                return std::pair(std::move(frozen), std::move(sets));
+            },
+            "The fields of `ClusterTallies`.")
+        .def("locate",
+             [](Census& self, Array<uint8_t> solution) {
+                 const Trace& trace = self.graph.trace();
+                 const Point given = point_of(view(solution), trace.variables());
+                 Point point;
+                 for (Variable origin : trace.origins) point.push_back(given[origin]);
+                 return self.graph.locate(self.graph.root(), point);
+             })
+        .def("solutions_at", [](Census& self, Cluster cluster, std::vector<Integer> indexes) {
+            const Trace& trace = self.graph.trace();
+            const Integer size = self.graph.size(self.checked(cluster));
+            return table_of<uint8_t>(indexes.size(), trace.variables(), [&](size_t row) {
+                if (indexes[row] < 0 || indexes[row] >= size) throw nb::index_error("no solution");
+                Point point(trace.variables());
+                self.graph.write_solution(cluster, indexes[row], point);
+                return by_origin(trace, std::move(point));
+            });
+        });
+}
+
+}  // namespace
+
+void bind_shapes(nb::module_ module) {
+    nb::enum_<Goal>(module, "Goal")
+        .value("BOXES", Goal::boxes)
+        .value("SOLUTIONS", Goal::solutions)
+        .value("SHAPES", Goal::shapes);
+    nb::enum_<Role>(module, "Role", nb::is_arithmetic())
+        .value("PLAIN", Role::plain)
+        .value("VALUE", Role::value)
+        .value("HELPER", Role::helper);
+    bind_weights(module);
+    bind_census(module);
+}
