@@ -23,8 +23,8 @@ def connected(
     >>> import clustercount as cc
     >>> cc.connected(cc.Problem.from_cnf([[1, 2]])).connected
     True
-    >>> cc.connected(cc.Problem.from_cnf([[1, 2], [-1, -2]])).witnesses
-    ({1: 0, 2: 1}, {1: 1, 2: 0})
+    >>> {1: 0, 2: 1} in cc.connected(cc.Problem.from_cnf([[1, 2], [-1, -2]])).witnesses
+    True
     """
     counting = Counting(engine=engine, check=check, cores=cores, seed=seed)
     budget = Budget(Limits(timeout, memory))

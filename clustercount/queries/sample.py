@@ -9,6 +9,7 @@ from clustercount.errors import InputError
 from clustercount.exact.compiled import Compiler, Points, shown_of
 from clustercount.queries.census import space_of
 from clustercount.queries.question import Question, is_solution
+from clustercount.queries.walk import shaken
 
 CANDIDATES = 600  # beyond those that a diverse sample needs
 CANDIDATE_VALUES = 300_000  # on a large problem, spare candidates are fewer
@@ -89,6 +90,7 @@ class Diverse(Question[Drawn]):
             numbers[rng.randrange(clusters.count)] = None
         each = max(spare // max(wanted, 1), 1)
         candidates = clusters.pick_many([number for number in numbers for _ in range(each)], rng)
+        candidates = shaken(compiler.problem, candidates, rng)
         values = candidates[:, shown]
         nearest = np.full(len(candidates), len(shown) + 1)
         taken = []

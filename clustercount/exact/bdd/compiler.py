@@ -121,11 +121,11 @@ class _Clusters:
     def pick_many(self, numbers: Sequence[int], rng: random.Random) -> Points:
         points = np.zeros((len(numbers), self.variables), np.int32)
         sample_box(self.shapes.loose, points, rng)
-        size_of = cache(lambda part, cluster: part.shape(cluster).size)
+        size_of = cache(lambda place, cluster: self.shapes.parts[place].shape(cluster).size)
         for point, number in zip(points, numbers, strict=True):
-            for part in self.shapes.parts:
+            for place, part in enumerate(self.shapes.parts):
                 number, cluster = divmod(number, part.clusters)
-                index = rng.randrange(size_of(part, cluster))
+                index = rng.randrange(size_of(place, cluster))
                 point[part.variables] = part.solutions_at(cluster, [index])[0]
         return points
 
