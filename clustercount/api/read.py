@@ -37,7 +37,7 @@ def read(
     project: None follows `c p show` lines, True also `c ind` lines, and False neither; a list of
         names projects on those variables, in any format.
     show, hide: project on these variables, or on the rest, as in `Problem.showing`.
-    groups: read each exactly-one group of a CNF as one many-valued variable.
+    groups: read each at-most-one group of a formula as one many-valued variable.
     assume: variables to fix, as {name: value} or as texts "NAME=VALUE".
     evidence: an evidence file, for a UAI model.
 
@@ -131,14 +131,15 @@ def _grouped(
     """Assumptions and selections may name variables of the file, or groups."""
     from clustercount.problem.groups import grouped
 
-    on_groups = {name: value for name, value in fixed.items() if re.fullmatch("g[0-9]+", str(name))}
+    on_groups = {
+        name: value for name, value in fixed.items() if re.fullmatch("gx?[0-9]+", str(name))
+    }
     on_file = {name: value for name, value in fixed.items() if name not in on_groups}
-    problem = problem.assuming(on_file)
     try:
         problem, show, hide = _chosen(problem, show, hide), None, None
     except InputError:  # some name is not the file's, so all are looked up among the groups
         problem = problem if show is None else problem.projected(None)
-    return _chosen(grouped(problem), show, hide).assuming(on_groups)
+    return _chosen(grouped(problem, on_file), show, hide).assuming(on_groups)
 
 
 def assumptions(assume: Assumptions) -> Mapping[Any, Any]:

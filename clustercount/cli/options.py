@@ -83,7 +83,7 @@ input_options = stacked(
         help="Fix a variable. Repeatable.",
     ),
     click.option(
-        "--groups", is_flag=True, help="Read each exactly-one group of a CNF as one variable."
+        "--groups", is_flag=True, help="Read each one-hot choice of a CNF as one variable."
     ),
     click.option(
         "--project/--no-project",

@@ -1,108 +1,59 @@
-"""Reading a CNF's exactly-one groups as many-valued variables.
-
-A group is a clause of two or more positive literals, with a clause (-a -b) for each pair of them.
-The clause may also hold negated variables that unit clauses force to be true, as it does under
-a mandatory feature. The solutions stay the same, one for one; only adjacency changes.
-
-A group is named g7 after its least variable, and its value is the variable that is true.
-"""
+"""Writing a formula's constraints on the variables that stand for its groups."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 
+from clustercount.errors import InputError
 from clustercount.problem import diagrams, limits
 from clustercount.problem.clauses import Clauses
-from clustercount.problem.constraints import AllDifferent, Constraint, Diagram, Table, Xor
+from clustercount.problem.constraints import AllDifferent, Constraint, Diagram, Sum, Table, Xor
+from clustercount.problem.groups.find import Group
 from clustercount.problem.model import Problem
 from clustercount.problem.names import listing
+from clustercount.problem.sums import bounded_sum
 
 # For each old variable: its new variable, and the value index at which it is true.
 Places = dict[int, tuple[int, int]]
 
 
-def grouped(problem: Problem) -> Problem:
-    """The problem, which holds clauses and XORs only, with a variable for each group."""
-    xors = [each for each in problem.constraints if isinstance(each, Xor)]
+NONE = "none"  # the value of a group with no true member, which comes last
+
+
+def translated(problem: Problem, found: list[Group]) -> Problem:
     clauses = [set(clause) for clause in problem.clauses]
     exclusions = {(-max(c) - 1, -min(c) - 1) for c in clauses if len(c) == 2 and max(c) < 0}
-    groups, left_out = _disjoint(_candidates(clauses, exclusions), problem.shown)
-    if not groups:
-        return problem.noting("--groups found no exactly-one group to use")
-    limits.DOMAIN.check(max(map(len, groups)))
+    groups = [group.members for group in found]
+    limits.DOMAIN.check(max(map(len, groups)) + 1)
     _align(groups, exclusions)
-    group_at = {min(group): group for group in groups}
-    members = {v for group in groups for v in group}
+    group_at = {min(own): Group(own, old.has_none) for own, old in zip(groups, found, strict=True)}
+    in_groups = {v for group in groups for v in group}
     places: Places = {}
     names: list[Hashable] = []
     domains: list[Sequence[Hashable]] = []
-    labels = {}
+    labels, value_labels = {}, {}
     for v in range(problem.variables):
         if group := group_at.get(v):
-            places.update({member: (len(names), index) for index, member in enumerate(group)})
-            if all(member in problem.labels for member in group):
-                labels[len(names)] = listing([problem.labels[member] for member in group], "|")
+            members = group.members
+            places.update({member: (len(names), index) for index, member in enumerate(members)})
+            if all(member in problem.labels for member in members):
+                own = [problem.labels[member] for member in members]
+                labels[len(names)] = listing(own, "|")
+                value_labels[len(names)] = dict(enumerate(own))
             names.append(f"g{problem.names[v]}")
-            domains.append(tuple(problem.names[member] for member in group))
-        elif v not in members:
+            domains.append((*(problem.names[each] for each in members), *[NONE] * group.has_none))
+        elif v not in in_groups:
             places[v] = len(names), 1
             if v in problem.labels:
                 labels[len(names)] = problem.labels[v]
             names.append(problem.names[v])
             domains.append(problem.domains[v])
-    result = _translated(Problem(names, domains), clauses, xors, places)
     shown = None if problem.shown is None else tuple(sorted({places[v][0] for v in problem.shown}))
-    note = f"exactly-one groups: {len(groups):,}, over {len(members):,} variables"
-    if left_out:
-        note += f"; left out, as they overlap these or are partly shown: {left_out:,}"
-    notes = (*problem.notes, note)
-    return replace(result, shown=shown, labels=labels, notes=notes, source=problem.source)
-
-
-def _forced(clauses: list[set[int]]) -> set[int]:
-    """The literals that unit propagation makes true."""
-    queue = [min(clause) for clause in clauses if len(clause) == 1]
-    holding = defaultdict(list)
-    for position, clause in enumerate(clauses if queue else ()):
-        for literal in clause:
-            holding[literal].append(position)
-    forced: set[int] = set()
-    unfalsified = [len(clause) for clause in clauses]
-    while queue:
-        if (literal := queue.pop()) in forced:
-            continue
-        if -literal in forced:
-            return set()  # unsatisfiable, whichever groups are taken
-        forced.add(literal)
-        for position in holding[-literal]:
-            unfalsified[position] -= 1
-            if unfalsified[position] == 1:
-                queue += [each for each in clauses[position] if -each not in forced]
-    return forced
-
-
-def _candidates(clauses: list[set[int]], exclusions: set[tuple[int, int]]) -> set[tuple[int, ...]]:
-    forced, found = _forced(clauses), set()
-    for clause in clauses:
-        group = tuple(sorted(literal - 1 for literal in clause if literal > 0))
-        if len(group) > 1 and all(literal > 0 or -literal in forced for literal in clause):
-            found.add(group)
-    return {group for group in found if all(pair in exclusions for pair in combinations(group, 2))}
-
-
-def _disjoint(
-    candidates: set[tuple[int, ...]], shown: Sequence[int] | None
-) -> tuple[list[list[int]], int]:
-    """Encoders number a variable's values in a row, so such groups win where several overlap."""
-    groups, taken, visible = [], set[int](), set(shown or ())
-    for group in sorted(candidates, key=lambda g: (g[-1] - g[0] >= len(g), -len(g), g)):
-        if taken.isdisjoint(group) and len({v in visible for v in group}) == 1:
-            groups.append(list(group))
-            taken.update(group)
-    return sorted(groups), len(candidates) - len(groups)
+    empty = Problem(names, domains, shown=shown, labels=labels, value_labels=value_labels)
+    result = _with_constraints(empty, clauses, problem.constraints, places)
+    return replace(result, notes=problem.notes, source=problem.source)
 
 
 def _align(groups: list[list[int]], exclusions: set[tuple[int, int]]) -> None:
@@ -129,14 +80,14 @@ def _align(groups: list[list[int]], exclusions: set[tuple[int, int]]) -> None:
                     queue.append(other)
 
 
-def _translated(
-    empty: Problem, clauses: list[set[int]], xors: list[Xor], places: Places
+def _with_constraints(
+    empty: Problem, clauses: list[set[int]], others: Sequence[Constraint], places: Places
 ) -> Problem:
     """Each clause forbids a box. Boxes that are single tuples gather in a table for each scope."""
     sizes = empty.sizes.tolist()
     kept: list[list[int]] = []
     tables = defaultdict(set)
-    made: list[Constraint | bool] = [_parity(xor, places, sizes) for xor in xors]
+    made: list[Constraint | bool] = [_moved(each, places, sizes) for each in others]
     for clause in clauses:
         box: dict[int, set[int]] = {}
         for literal in sorted(clause, key=lambda each: (places[abs(each) - 1][0], each)):
@@ -194,6 +145,21 @@ def _outside(box: dict[int, set[int]], sizes: list[int]) -> Constraint | bool:
         lambda inside: not inside,
     )
     return diagrams.reduced(list(box), layers)
+
+
+def _moved(constraint: Constraint, places: Places, sizes: list[int]) -> Constraint | bool:
+    if isinstance(constraint, Xor):
+        return _parity(constraint, places, sizes)
+    if not isinstance(constraint, Sum):
+        raise InputError("--groups takes clauses, XORs and linear sums, but no products or !=")
+    weights: dict[int, list[int]] = {}
+    for variable, (false, true) in zip(constraint.scope, constraint.weights, strict=True):
+        v, index = places[variable]
+        if v not in weights:
+            weights[v] = [0] * sizes[v]
+        weights[v][index] += true - false
+    base = sum(false for false, _ in constraint.weights)
+    return bounded_sum(weights, constraint.low - base, constraint.high - base)
 
 
 def _parity(xor: Xor, places: Places, sizes: list[int]) -> Xor | Diagram | bool:
