@@ -51,7 +51,7 @@ def _latex_figure(panel: Panel, name: str) -> str:
     remark = f" {panel.remark}." if panel.remark else ""
     caption = latex_text(f"{panel.title}. {panel.caption}{remark}")
     body = (
-        rf"\centering\includegraphics{{{name}.pdf}}",
+        rf"\includegraphics[width=\linewidth]{{{name}.pdf}}",
         rf"\caption{{{caption}}}\label{{fig:{name}}}",
     )
     return "\n".join([r"\begin{figure}[htbp]", *body, r"\end{figure}", "", ""])
