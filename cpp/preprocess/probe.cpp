@@ -41,6 +41,7 @@ public:
         until_flip_ = until_flip;
         // Cheap questions first: one hard variable must not use up the budget of all the others.
         std::vector<Variable> open = scope_;
+        std::erase_if(open, [&](Variable v) { return in_budget() && settle(v, 0); });
         for (uint64_t conflicts = 10; !open.empty() && in_budget(); conflicts *= 4) {
             if (!has_solution_) ask(true, 10 * conflicts);
             std::erase_if(open, [&](Variable v) { return in_budget() && settle(v, conflicts); });

@@ -28,6 +28,12 @@ void WayBack::define(Variable helper, std::span<const Variable> row) {
     downs_.push_back(step(Kind::parity, positive(helper), row));
 }
 
+void WayBack::prefer(Literal literal, std::span<const Clause> conditions) {
+    downs_.push_back(step(Kind::require, literal, {}));
+    for (const Clause& each : conditions)
+        downs_.push_back(step(Kind::require, negate(literal), each));
+}
+
 void WayBack::keep_mixed(std::span<const Literal> twins) {
     downs_.push_back(step(Kind::keep_mixed, twins[0], twins));
 }

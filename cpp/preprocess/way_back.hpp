@@ -23,6 +23,8 @@ public:
     void solve_for(Variable pivot, std::span<const Variable> row, bool parity);
     // Going down, `helper` gets the value that makes `row`, which holds it, even.
     void define(Variable helper, std::span<const Variable> row);
+    // Going down, `literal` is made true exactly if all of `conditions` hold.
+    void prefer(Literal literal, std::span<const Clause> conditions);
     // Going down, if the twins are not all alike, nor are the first two of them.
     void keep_mixed(std::span<const Literal> twins);
 

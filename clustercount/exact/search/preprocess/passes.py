@@ -39,6 +39,7 @@ TIGHTENING = (
     PURE_LITERALS,
 )
 SHRINKING = (
+    Pass("conditional", CLUSTERS | Z | HOLES | POINTS, passes.set_conditionally_pure),
     Pass("equate", EVERYTHING, passes.add_equivalences),
     Pass("eliminate", CLUSTERS | Z | HOLES | POINTS, passes.eliminate),
     PURE_LITERALS,
