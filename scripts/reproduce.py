@@ -18,6 +18,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +32,11 @@ PUBLISHED = {
     "rovers1_v01a": ["83200608", "46", "46"],
 }
 DEGREES = (1.5, 2, 2.5, 3, 3.5, 4, 4.4, 4.5, 4.6, 4.69, 4.8)
-DENSITIES = (4, 4.1, 4.2, 4.3, 4.4)
 FREEZING_POINT = 4.254
-# Formulas at each density, by size. Small ones are cheap, so there are more of them.
-FORMULAS = {25: 400, 50: 400, 100: 200, 150: 60, 200: 20}
+# The number of formulas is the product of these two. Small ones are cheap. So are dense ones, and
+# few of those are satisfiable.
+SIZES = {25: 30, 50: 30, 100: 25, 150: 10, 200: 5}
+DENSITIES = {4: 2, 4.1: 3, 4.2: 6, 4.3: 10, 4.4: 16}
 # A method with its options, and the share that Bauke reports for it.
 SUDOKU = {
     "max-product": "71%",
@@ -190,10 +192,9 @@ def crossing(rows: list[Row]) -> tuple[float, float, float]:
 
 
 def freezing(setting: Setting) -> None:
-    densities = ",".join(map(str, DENSITIES))
-    for n, formulas in FORMULAS.items():  # with no timeout, so that no formula is left out
-        words = f"ksat -n {n} --density {densities} --methods z --census"
-        setting.sweep("freezing", words, formulas, quiet=True)
+    for n, density in product(SIZES, DENSITIES):  # with no timeout, so that none is left out
+        words = f"ksat -n {n} --density {density} --methods z --census"
+        setting.sweep("freezing", words, SIZES[n] * DENSITIES[density], quiet=True)
     setting.run("report freezing.jsonl -o freezing/")
     complexity = setting.rows("freezing/3-sat-complexity.csv")
     frozen = setting.rows("freezing/3-sat-whitening-cores.csv")

@@ -12,21 +12,20 @@ from clustercount.reporting.tables import Value
 from clustercount.reporting.text import shortened
 from clustercount.studies.records import Record
 
-Curve = Mapping[float, Mean]  # by density, ascending
+ByDensity = Mapping[float, Sequence[Record]]  # ascending
+Curve = Mapping[float, Mean]
 
 MOST_DENSITIES = 6
 MOST_UPRIGHT_COUNTS = 14
 ENTROPY_BINS = 16
 
 
-def curve(records: Sequence[Record], measure: Measure) -> Curve:
-    groups = grouped(records, lambda record: record.origin["density"])
-    return {density: Mean.of(map(measure, groups[density])) for density in sorted(groups)}
+def by_density(records: Sequence[Record]) -> ByDensity:
+    return dict(sorted(grouped(records, lambda record: record.origin["density"]).items()))
 
 
-def by_size(records: Sequence[Record], measure: Measure) -> dict[str, Curve]:
-    groups = grouped(records, lambda record: record.origin["n"])
-    return {f"n = {n}": curve(groups[n], measure) for n in sorted(groups)}
+def curve(groups: ByDensity, measure: Measure) -> Curve:
+    return {density: Mean.of(map(measure, group)) for density, group in groups.items()}
 
 
 def has_points(points: Curve) -> bool:
@@ -96,10 +95,8 @@ def _binned(sizes: Mapping[int, int], doublings: int) -> Counter[int]:
     return bins
 
 
-def sizes_panel(records: Sequence[Record]) -> Panel:
+def sizes_panel(n: int, groups: ByDensity) -> Panel:
     """Complexity against entropy, for records of one n of which some have a census."""
-    n = records[0].origin["n"]
-    groups = grouped(records, lambda record: record.origin["density"])
     densities = sorted(groups)[:: math.ceil(len(groups) / MOST_DENSITIES)]
     histograms = {
         density: [

@@ -8,7 +8,7 @@ from functools import partial
 from clustercount.reporting import measures, scatters
 from clustercount.reporting.curves import (
     Curve,
-    by_size,
+    by_density,
     curve,
     curves_panel,
     has_points,
@@ -78,17 +78,19 @@ def _sweep_panels(records: Sequence[Record], labels: Mapping[str, str]) -> Itera
     def panel(name: str, title: str, curves: Mapping[str, Curve], axis: str, caption: str) -> Panel:
         return curves_panel(name, title, caption, curves, (density, axis))
 
+    groups = grouped(records, lambda record: record.origin["n"])
+    sizes = {n: by_density(groups[n]) for n in sorted(groups)}
     for name, title, measure, axis, caption in BY_SIZE:
-        curves = by_size(records, measure)
+        curves = {f"n = {n}": curve(own, measure) for n, own in sizes.items()}
         if any(map(has_points, curves.values())):
             yield panel(name, title, curves, axis, caption)
 
-    exact = {text: curve(records, partial(measures.exactness, m)) for m, text in labels.items()}
+    pooled = by_density(records)
+    exact = {text: curve(pooled, partial(measures.exactness, m)) for m, text in labels.items()}
     if any(map(has_points, exact.values())):
         caption = f"Of the satisfiable instances, all sizes together. {SHARES}"
         yield panel("exact", "Exact answers", exact, "share exact", caption)
 
-    sizes = grouped(records, lambda record: record.origin["n"])
     predicted = {
         f"{labels[method]}, n = {max(sizes)}": curve(
             sizes[max(sizes)], partial(measures.predicted_complexity, method)
@@ -106,7 +108,7 @@ def _sweep_panels(records: Sequence[Record], labels: Mapping[str, str]) -> Itera
         yield panel("predicted", "Predicted complexity", curves, "ln(clusters) / n", caption)
 
     if with_sizes := [each.origin["n"] for each in records if each.census and each.census.sizes]:
-        yield sizes_panel(sizes[max(with_sizes)])
+        yield sizes_panel(max(with_sizes), sizes[max(with_sizes)])
 
 
 def _ensemble_panels(records: Sequence[Record]) -> Iterator[Panel]:

@@ -105,17 +105,18 @@ def instances_table(records: Sequence[Record]) -> Table:
 
 
 def _method_row(records: Sequence[Record], method: str) -> list[str]:
-    pairs = [pair for pair in judged(records, method) if not pair[1].reached_limit]
+    tried = judged(records, method)
+    pairs = [pair for pair in tried if not pair[1].reached_limit]
+    lacking = len(tried) - len(pairs) + sum(record.clusters is None for record in records)
     ratios = log_ratios(pairs)
     answered = sum(cell.answered for _, cell in pairs)
-    exact = Mean.of(map(partial(measures.exactness, method), records))
     error = Mean.of(map(partial(measures.marginal_error, method), records))
     return [
         share(sum(is_exact(*pair) for pair in pairs), len(pairs)),
         str(len(pairs) - answered),
         str(answered - len(ratios)),
         *(quantile(ratios, level) for level in (0.1, 0.5, 0.9)),
-        str(exact.lacking),
+        str(lacking),
         f"{error.mean:.3f}" if error.instances else NOTHING,
         str(error.lacking) if error.instances or error.lacking else NOTHING,
     ]

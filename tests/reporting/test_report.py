@@ -60,7 +60,7 @@ def test_error_bars_are_standard_errors():
     records = [
         replace(MIXED[0], clusters=clusters, origin=origin) for clusters in (1, 100, 0, None)
     ]
-    (mean,) = curves.curve(records, measures.complexity).values()
+    (mean,) = curves.curve({4: records}, measures.complexity).values()
     assert (mean.low, mean.high) == pytest.approx((0, math.log(100)))
     assert (mean.instances, mean.lacking) == (2, 1)
 
