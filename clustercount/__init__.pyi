@@ -37,6 +37,7 @@ from .results.answers import Marginals as Marginals
 from .results.count import Count as Count
 from .results.paths import Connectivity as Connectivity
 from .results.paths import Path as Path
+from .results.paths import Reason as Reason
 from .results.statistics import Effort as Effort
 from .results.statistics import Statistics as Statistics
 from .studies.compare import compare as compare

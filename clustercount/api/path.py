@@ -1,21 +1,14 @@
 """A sequence of single changes from one solution to another."""
 
-import os
-from collections.abc import Mapping
-from typing import Any
-
 from clustercount.api.asking import Given, ask, problem_from
-from clustercount.api.naming import indexed
-from clustercount.errors import InputError
-from clustercount.exact.compiled import Point
+from clustercount.api.solution import End, solution_from
 from clustercount.exact.plan import Counting
-from clustercount.formats.assignment import read_assignment
 from clustercount.problem import Problem
-from clustercount.queries.path import FindPath, IsSolution
-from clustercount.results.paths import Path
+from clustercount.queries.path import FindPath
+from clustercount.queries.paths.finder import Wanted
+from clustercount.queries.paths.verdict import Verdict
+from clustercount.results.paths import Path, Reason
 from clustercount.runs import Budget, Limits
-
-End = Mapping[Any, Any] | str | os.PathLike[str]
 
 
 def path(
@@ -31,7 +24,7 @@ def path(
     cores: int | None = None,
     seed: int = 0,
 ) -> Path:
-    """A path between two solutions, each {name: value} or a file of JSON or a solver's `v` lines.
+    """A path between two solutions, each {name: value} or a file that holds one.
 
     With `shortest=False` any path will do, which can be much quicker. An assignment that is no
     solution is an `InputError` that names a violated constraint.
@@ -43,27 +36,29 @@ def path(
     counting = Counting(engine=engine, check=check, cores=cores, seed=seed)
     budget = Budget(Limits(timeout, memory))
     problem = problem_from(problem, budget)
-    ends = _point(problem, start, "the start", budget), _point(problem, goal, "the goal", budget)
-    steps = ask(FindPath(*ends, shortest), problem, counting, budget)
-    if steps is None:
-        return Path(False, None, budget.seconds)
-    changes = [(problem.names[v], problem.domains[v][value]) for v, value in steps]
+    wanted = Wanted.SHORTEST_PATH if shortest else Wanted.ANY_PATH
+    verdict = between(problem, start, goal, wanted, counting, budget)
+    if verdict.steps is None:
+        return Path(False, None, budget.seconds, named_reason(problem, verdict.reason))
+    changes = [(problem.names[v], problem.domains[v][value]) for v, value in verdict.steps]
     return Path(True, changes, budget.seconds)
 
 
-def _point(problem: Problem, end: End, role: str, budget: Budget) -> Point:
-    if isinstance(end, str | os.PathLike):
-        role, end = os.fspath(end), read_assignment(end)
-    try:
-        point = indexed(problem, end)
-    except InputError as error:
-        raise InputError(error.cause, role) from None
-    violated = None
-    if len(problem.indexed(end)) == problem.variables:
-        violated = problem.violation(point.tolist())
-        if violated is None:
-            return point
-    if problem.shown is not None and ask(IsSolution(point), problem, Counting(), budget):
-        return point
-    cause = f"it violates {violated}" if violated else "no values of the hidden variables fit it"
-    raise InputError(f"not a solution: {cause}", role)
+def between(
+    problem: Problem, start: End, goal: End, wanted: Wanted, counting: Counting, budget: Budget
+) -> Verdict:
+    first = solution_from(problem, start, "the start", budget)
+    second = solution_from(problem, goal, "the goal", budget)
+    return ask(FindPath(first, second, wanted), problem, counting, budget)
+
+
+def named_reason(problem: Problem, reason: Reason | None) -> Reason | None:
+    if reason is None:
+        return None
+    domain = problem.domains[reason.variables[0]]
+    start_values, goal_values = (
+        values and tuple(domain[value] for value in values)
+        for values in (reason.start_values, reason.goal_values)
+    )
+    names = tuple(problem.names[variable] for variable in reason.variables)
+    return Reason(reason.kind, names, start_values, goal_values)

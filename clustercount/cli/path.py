@@ -6,9 +6,20 @@ import click
 
 from clustercount.api.path import path as find_path
 from clustercount.cli import options
-from clustercount.cli.instance import file_argument, one_instance, opened
-from clustercount.cli.output import say
+from clustercount.cli.instance import Instance, file_argument, one_instance, opened
+from clustercount.cli.output import say, say_paragraph
 from clustercount.cli.text import plural, table
+from clustercount.results.paths import Reason
+
+
+def reason_json(reason: Reason | None) -> dict[str, Any] | None:
+    return None if reason is None else reason.as_json()
+
+
+def say_apart(instance: Instance, reason: Reason | None) -> None:
+    say(instance.heading, "  Not connected: the two solutions are in different clusters.")
+    if reason is not None:
+        say_paragraph(f"That is because {reason.text(instance.label)}.")
 
 
 @click.command()
@@ -22,16 +33,18 @@ def path(start: str, goal: str, any_path: bool, **given: Any) -> None:
 
     A and B are files with what `sample` prints, a SAT solver's `v` lines, or a JSON object.
     """
-    with opened(["connected", "steps"], **given) as instance:
+    with opened(["connected", "steps", "reason"], **given) as instance:
         result = find_path(
             instance.problem, start, goal, shortest=not any_path, **instance.settings
         )
     steps = result.steps
     if instance.as_json:
         listed = None if steps is None else [[str(name), value] for name, value in steps]
-        instance.print_json(connected=result.connected, steps=listed)
+        instance.print_json(
+            connected=result.connected, steps=listed, reason=reason_json(result.reason)
+        )
     elif steps is None:
-        say(instance.heading, "  Not connected: the two solutions are in different clusters.")
+        say_apart(instance, result.reason)
     else:
         kind = "this path" if any_path else "a shortest path"
         say(instance.heading, f"  Connected: {kind} has {plural(len(steps), 'step')}.")

@@ -9,14 +9,15 @@ nothing.
 
 import random
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
 from math import prod
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustercount.problem import Problem
+from clustercount.problem.packing import Packing
 from clustercount.results.events import Emit
 
 Point = NDArray[np.int32]  # a value for each variable
@@ -24,6 +25,11 @@ Points = NDArray[np.int32]  # a point in each row
 Box = dict[int, int]  # for some variables, a set of values as a bit mask
 Tallies = dict[int, Counter[int]]  # for some variables, a weight for each set of values
 Step = tuple[int, int]  # a variable and its new value
+
+Result = TypeVar("Result")
+Route = Generator[float, None, Result]  # yields the work since its last turn, in about microseconds
+# An engine calls this with its work, at the same places in every run. It may raise to end the work.
+Pace = Callable[[float], None]
 
 MOMENTS = 5  # the powers 0 to 4 of the clusters' sizes
 
@@ -148,6 +154,10 @@ class Shapes(NamedTuple):
     parts: Sequence[Part]
 
 
+class Found(NamedTuple):
+    steps: list[Step] | None  # None if the two solutions are in different clusters
+
+
 class Compiler(Protocol):
     """An engine, set to work on one problem. A method gives None if there is no solution."""
 
@@ -172,14 +182,16 @@ class Compiler(Protocol):
     def shapes(self, with_z: bool) -> Shapes | None:
         """Only `with_z` must the parts know Z(-1)."""
 
-    def two_apart(self) -> Sequence[Point] | None:
+    def two_apart(self, pace: Pace) -> Sequence[Point] | None:
         """Two solutions in different clusters; none if there is just one cluster."""
 
-    def path(self, start: Point, goal: Point, shortest: bool) -> list[Step] | None:
-        """Single changes from one solution to another. None if they are in different clusters."""
+    def together(self, first: Point, second: Point, pace: Pace) -> bool:
+        """Do two solutions lie in one cluster?"""
 
-    def extends(self, point: Point) -> bool:
-        """Do some values of the hidden variables make this a solution?"""
+    def path_searches(
+        self, packing: Packing, start: Point, goal: Point, shortest: bool
+    ) -> Sequence[Route[Found | None]]:
+        """Each ends with the answer, or with None for lack of memory. `packing` is the problem."""
 
 
 @runtime_checkable

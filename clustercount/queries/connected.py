@@ -3,14 +3,21 @@
 from collections.abc import Sequence
 
 from clustercount.exact.compiled import Compiler, Point
+from clustercount.queries.paths.probing import by_probing
+from clustercount.queries.paths.race import Race
 from clustercount.queries.question import Question, is_solution
+
+PROBING_HEAD_START = 100_000  # microseconds of work
+PROBING_SHARE = 0.3  # of the engine's work
 
 
 class FindTwoApart(Question[Sequence[Point] | None]):
     """The answer is that of `Compiler.two_apart`."""
 
     def answer(self, compiler: Compiler) -> Sequence[Point] | None:
-        return compiler.two_apart()
+        race = Race({by_probing(compiler.problem): 1})
+        race.run(PROBING_HEAD_START)
+        return race.against(compiler.two_apart, PROBING_SHARE)
 
     def confirms(self, compiler: Compiler, answer: Sequence[Point] | None) -> bool:
         clusters = compiler.clusters()

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from clustercount.exact.compiled import Compiler, Point
 from clustercount.exact.plan import Engine
 from clustercount.problem import Problem
+from clustercount.queries.paths.oracle import extends
 
 Answer = TypeVar("Answer")
 
@@ -25,4 +26,4 @@ def is_solution(compiler: Compiler, point: Point) -> bool:
     problem: Problem = compiler.problem
     if problem.shown is None:
         return problem.violation(point.tolist()) is None
-    return compiler.extends(point)
+    return extends(problem, point)

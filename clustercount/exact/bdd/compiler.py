@@ -15,15 +15,26 @@ from clustercount.exact.bdd.formula import Box, Formula
 from clustercount.exact.bdd.glue import glued, lumped
 from clustercount.exact.bdd.parts import announced, compile_for, digested, parts_of
 from clustercount.exact.bdd.paths.connected import connectivity
-from clustercount.exact.bdd.paths.path import extends, find_path
-from clustercount.exact.bdd.portfolio import finish
+from clustercount.exact.bdd.paths.path import by_layers, together
+from clustercount.exact.bdd.portfolio import finish, portfolio
 from clustercount.exact.bdd.shapes import tallies
 from clustercount.exact.bdd.shapes.flatten import as_circuit, flatten
 from clustercount.exact.bdd.shapes.of_cubes import CubeShapes
 from clustercount.exact.bdd.shapes.of_diagram import DiagramShapes
 from clustercount.exact.bdd.shapes.part import BddPart
-from clustercount.exact.compiled import Point, Points, Shapes, Weighed, product, sample_box
+from clustercount.exact.compiled import (
+    Found,
+    Pace,
+    Point,
+    Points,
+    Route,
+    Shapes,
+    Weighed,
+    product,
+    sample_box,
+)
 from clustercount.problem import Problem
+from clustercount.problem.packing import Packing
 from clustercount.results.events import Emit, Figure
 
 
@@ -87,18 +98,20 @@ class BddCompiler:
         known_z = {0: z} if with_z and numbering.clusters == 1 else None
         return BddPart(DiagramShapes(numbering, known_z), formula.shown, form.solutions(), z)
 
-    def two_apart(self) -> Sequence[Point] | None:
-        verdict = connectivity(self.emit, self.problem, self.memory, self.seed)
+    def two_apart(self, pace: Pace) -> Sequence[Point] | None:
+        verdict = connectivity(self.emit, self.problem, pace, self.memory)
         if verdict.connected is None:
             return None
         return [_as_array(each, self.problem.variables) for each in verdict.witnesses or ()]
 
-    def path(self, start: Point, goal: Point, shortest: bool) -> list[compiled.Step] | None:
-        ends = self._shown(start), self._shown(goal)
-        return find_path(self.emit, self.problem, *ends, shortest, self.memory)
+    def together(self, first: Point, second: Point, pace: Pace) -> bool:
+        return together(self.problem, [self._shown(first), self._shown(second)], pace, self.memory)
 
-    def extends(self, point: Point) -> bool:
-        return extends(self.problem, self._shown(point))
+    def path_searches(
+        self, packing: Packing, start: Point, goal: Point, shortest: bool
+    ) -> Sequence[Route[Found | None]]:
+        layers = by_layers(self.problem, [self._shown(start), self._shown(goal)], self.memory)
+        return [portfolio([layers])]  # which turns CUDD's lack of memory into a MemoryError
 
     def _shown(self, point: Point) -> dict[int, int]:
         values = point.tolist()

@@ -4,13 +4,14 @@ Routes estimate their own work instead of reading a clock, so the winner is the 
 and so are the samples, paths and witnesses that come from its result.
 """
 
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from typing import TypeVar
 
 from clustercount.exact.bdd.manager import memory_errors
+from clustercount.exact.compiled import Pace
+from clustercount.exact.compiled import Route as Route
 
 Result = TypeVar("Result")
-Route = Generator[float, None, Result]  # yields the work since its last turn, in about microseconds
 
 
 def portfolio(routes: Iterable[Route[Result | None]], head_start: float = 0) -> Route[Result]:
@@ -37,10 +38,10 @@ def portfolio(routes: Iterable[Route[Result | None]], head_start: float = 0) -> 
     raise MemoryError("the diagram outgrew the memory limit")
 
 
-def finish(route: Route[Result]) -> Result:
+def finish(route: Route[Result], pace: Pace = lambda work: None) -> Result:
     while True:
         try:
-            next(route)
+            pace(next(route))
         except StopIteration as finished:
             result: Result = finished.value
             return result

@@ -2,12 +2,24 @@
 
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from clustercount._native.search import Goal, Trace
 from clustercount.exact import compiled
-from clustercount.exact.compiled import Box, Point, Shapes, Weighed, completed, loose_tallies
+from clustercount.exact.compiled import (
+    Box,
+    Found,
+    Pace,
+    Point,
+    Route,
+    Shapes,
+    Weighed,
+    completed,
+    loose_tallies,
+)
 from clustercount.exact.search.numbering.clusters import clusters_of, solutions_of
+from clustercount.exact.search.paths import best_first
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.shapes.circuit import CircuitBuilder
 from clustercount.exact.search.shapes.part import part_of
@@ -15,6 +27,7 @@ from clustercount.exact.search.shapes.pieces import Piece, pieces_of
 from clustercount.exact.search.shapes.tallies import weigh
 from clustercount.exact.search.shapes.tracing import traced
 from clustercount.problem import Problem
+from clustercount.problem.packing import Packing
 from clustercount.results.events import Activity, Emit
 
 Result = TypeVar("Result")
@@ -65,17 +78,22 @@ class SearchCompiler:
         found = self._in_pieces(lambda piece: part_of(self.settings, piece))
         return found and Shapes(*found)
 
-    def two_apart(self) -> Sequence[Point] | None:
-        if (clusters := self.clusters()) is None:
-            return None
-        rng = random.Random(self.settings.seed)
-        return [] if clusters.count == 1 else list(clusters.pick_many([0, 1], rng))
+    def two_apart(self, pace: Pace) -> Sequence[Point] | None:
+        self.emit(Activity("looking for a second cluster"))
+        clusters = clusters_of(replace(self.settings, pace=pace), self.problem)
+        if clusters.count < 2:
+            return [] if clusters.count else None
+        return list(clusters.pick_many([0, 1], random.Random(self.settings.seed)))
 
-    def path(self, start: Point, goal: Point, shortest: bool) -> list[compiled.Step] | None:
-        raise NotImplementedError
+    def together(self, first: Point, second: Point, pace: Pace) -> bool:
+        return clusters_of(replace(self.settings, pace=pace), self.problem).together(first, second)
 
-    def extends(self, point: Point) -> bool:
-        return self.problem.violation(point.tolist()) is None
+    def path_searches(
+        self, packing: Packing, start: Point, goal: Point, shortest: bool
+    ) -> Sequence[Route[Found | None]]:
+        if self.problem.shown is not None:
+            return []
+        return best_first.searches(packing, start, goal, shortest, self.settings.memory // 2)
 
     def _trace(self, piece: Piece, goal: Goal) -> Trace | None:
         return traced(self.settings, piece, goal, lambda trace, memory, timer: trace)

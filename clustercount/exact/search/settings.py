@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from clustercount._native.search import Formula, Strategy
+from clustercount.exact.compiled import Pace
 from clustercount.exact.search.portfolio.strategies import choose
 from clustercount.exact.search.statistics import Recorder
 from clustercount.exact.search.techniques import THEOREMS, Techniques
@@ -19,6 +20,7 @@ class Settings:
     seed: int = 0
     strategies: Callable[[Formula], Sequence[Strategy]] = choose
     budget: int = 500_000  # units of work for each pass, at a few nanoseconds each
+    pace: Pace | None = None  # is told of each round of a portfolio, and may end it
     recorder: Recorder = field(default_factory=Recorder, repr=False)
 
     @classmethod

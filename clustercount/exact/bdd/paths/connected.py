@@ -1,6 +1,5 @@
 """Is there just one cluster? Two solutions in different clusters of any one part settle it."""
 
-import random
 from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,24 +9,15 @@ import numpy as np
 from clustercount.exact.bdd.cover import CubeCover
 from clustercount.exact.bdd.formula import Formula, Point, least_in
 from clustercount.exact.bdd.glue import glued
-from clustercount.exact.bdd.manager import bits_in
 from clustercount.exact.bdd.oracle import Oracle
-from clustercount.exact.bdd.parts import (
-    BACKBONE_WORK,
-    FEW_BITS,
-    compile_for,
-    decompose,
-    parts_of,
-)
-from clustercount.exact.bdd.paths.enclose import Encloser
-from clustercount.exact.bdd.portfolio import Route, finish, portfolio
+from clustercount.exact.bdd.parts import compile_for, decompose, parts_of
+from clustercount.exact.bdd.portfolio import Route, finish
 from clustercount.exact.bdd.simplify import fix_pure, split
+from clustercount.exact.compiled import Pace
 from clustercount.problem import Problem
 from clustercount.problem.graphs import Graph, peel
 from clustercount.results.events import Activity, Emit, Figure
 
-MOST_PROBES = 100
-HEAD_START_PER_LITERAL = 1_000  # of probing
 WORK_PER_TURN = 100_000
 
 
@@ -36,7 +26,7 @@ class Verdict(NamedTuple):
     witnesses: list[Point] | None = None
 
 
-def connectivity(emit: Emit, problem: Problem, memory: int | None = None, seed: int = 0) -> Verdict:
+def connectivity(emit: Emit, problem: Problem, pace: Pace, memory: int | None = None) -> Verdict:
     emit(Activity("looking for a solution"))
     core, peeled = _peel(problem)
     parts = parts_of(core, backbone=False)
@@ -52,14 +42,9 @@ def connectivity(emit: Emit, problem: Problem, memory: int | None = None, seed: 
             if not finish(oracle.decide()):
                 return Verdict(None)
             solution |= oracle.point()
-            routes = [_by_compiling(part, memory)]
-            if bits_in(part.box) > FEW_BITS:
-                head_start = min(HEAD_START_PER_LITERAL * part.size, BACKBONE_WORK)
-                turns.append(portfolio([_by_probing(part, oracle, seed), *routes], head_start))
-            else:
-                turns += routes
+            turns.append(_by_compiling(part, memory))
     emit(Activity("looking for a second cluster"))
-    pair = _first_pair(turns)
+    pair = _first_pair(turns, pace)
     if not pair:
         return Verdict(True)
     shown = range(problem.variables) if problem.shown is None else problem.shown
@@ -69,13 +54,15 @@ def connectivity(emit: Emit, problem: Problem, memory: int | None = None, seed: 
     )
 
 
-def _first_pair(turns: deque[Route[list[Point]]]) -> list[Point]:
+def _first_pair(turns: deque[Route[list[Point]]], pace: Pace) -> list[Point]:
     """The parts take turns, so that a hard one does not hold up one that has an answer."""
     while turns:
         work = 0.0
         try:
             while work < WORK_PER_TURN:
-                work += next(turns[0])
+                spent = next(turns[0])
+                pace(spent)
+                work += spent
             turns.rotate(-1)
         except StopIteration as finished:
             pair: list[Point] = finished.value
@@ -83,21 +70,6 @@ def _first_pair(turns: deque[Route[list[Point]]]) -> list[Point]:
                 return pair
             turns.popleft()
     return []
-
-
-def _by_probing(part: Formula, oracle: Oracle, seed: int) -> Route[list[Point] | None]:
-    encloser, rng = Encloser(part, oracle), random.Random(seed)
-    for probe in range(MOST_PROBES):
-        yield from oracle.decide()
-        first = oracle.point()
-        # On a random formula, a box that has grown large goes on to swallow everything, slowly.
-        box = yield from encloser.enclose(first, 1 if probe % 16 == 1 else 0.4)
-        switch = next(oracle.fresh)
-        oracle.exclude(box, switch)
-        if (yield from oracle.decide([switch])):
-            return [first, oracle.point()]
-        oracle.solver.set_phases([rng.choice(list(own.values())) for own in oracle.takes.values()])
-    return None
 
 
 def _by_compiling(part: Formula, memory: int | None) -> Route[list[Point]]:

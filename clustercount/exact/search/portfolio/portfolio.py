@@ -94,6 +94,8 @@ class Portfolio:
         scheduler.add(self.simplify_further, lambda _: SIMPLIFYING_SHARE)
         for strategy in others:
             self.enter(scheduler, Variant(self.component), strategy)
+        if self.settings.pace:
+            scheduler.keep_pace(self.settings.pace)
         for _ in scheduler.run():
             while self.news:
                 yield self.news.popleft()

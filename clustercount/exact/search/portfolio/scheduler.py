@@ -18,12 +18,14 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from clustercount._native.search import Meter
+from clustercount.exact.compiled import Pace
 from clustercount.exact.search.statistics import Recorder, Timer
 
 Result = TypeVar("Result")
 
 MOST_VARIABLES_ON_ANY_STACK = 2000
 TURN_STEPS = 10_000_000
+MICROSECONDS_PER_ROUND = 30_000  # about, in a portfolio
 SECONDS_BETWEEN_UPDATES = 0.25
 STACK_MEGABYTES, VARIABLES_PER_MEGABYTE = 8, 1000
 
@@ -121,6 +123,19 @@ class Scheduler:
             thread.start()
             self._threads.append(thread)
             self._tasks.append(task)
+
+    def keep_pace(self, pace: Pace) -> None:
+        """Call `pace` after each round, with no earlier turn under way. Call this before `run`."""
+
+        def run(task: Task) -> None:
+            while True:
+                self.pause(task, rounds=1, must_be_earliest=True)
+                task.check()
+                if self._tasks == [task]:
+                    return
+                pace(MICROSECONDS_PER_ROUND)
+
+        self.add(run, share=lambda _: 1)
 
     def run(self) -> Iterator[None]:
         """Yields after each `announce`, now and then in between, and when all tasks have ended."""

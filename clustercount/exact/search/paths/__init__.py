@@ -1,0 +1,1 @@
+"""The search engine's own search for a path."""

@@ -1,0 +1,141 @@
+"""Finds a path between two solutions, or shows that there is none.
+
+The quick arguments come first. What they leave falls into independent parts, whose shortest paths
+add up. In each part the other routes race, against each other and against the engine's numbering
+of the clusters, which is the last word on whether there is a path.
+"""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from clustercount.exact.compiled import Compiler, Found, Pace, Point, Route, Step
+from clustercount.problem.packing import Packing
+from clustercount.queries.paths.boxes import Encloser, Mask, hidden_of, whitened, widths
+from clustercount.queries.paths.heights import as_three_colouring, by_heights
+from clustercount.queries.paths.parts import Remainder
+from clustercount.queries.paths.race import Race
+from clustercount.queries.paths.unroll import by_unrolling
+from clustercount.queries.paths.verdict import Verdict, kept_apart
+
+# In microseconds of work:
+SEARCH_ALONE = 2_000  # most parts end before a SAT solver would be set up
+EXPLAINING = 300_000
+
+
+class Wanted(Enum):
+    SHORTEST_PATH = auto()
+    ANY_PATH = auto()
+    VERDICT = auto()
+
+
+@dataclass(frozen=True)
+class Shares:
+    """How the work is spent. The engine's searches have the share 1."""
+
+    enclosing: float
+    unrolling: float
+    head_start: float  # of all these routes over the numbering
+    against_numbering: float
+
+
+FOR_A_PATH = Shares(enclosing=0.15, unrolling=0.1, head_start=1_000_000, against_numbering=6)
+FOR_A_VERDICT = Shares(enclosing=1, unrolling=0.1, head_start=50_000, against_numbering=0.3)
+
+
+@dataclass(frozen=True)
+class Finder:
+    """Without `shortcuts` only the engine's own methods are used, as a check needs."""
+
+    wanted: Wanted
+    shortcuts: bool = True
+
+    def find(self, compiler: Compiler, start: Point, goal: Point) -> Verdict:
+        problem = compiler.problem
+        packing, ends = Packing.of(problem), [start, goal]
+        is_left = start != goal
+        is_left[hidden_of(problem)] = False
+        direct: list[Step] = []
+        box = np.ones(len(packing.owners), np.bool_)
+        if self.shortcuts and problem.shown is None:
+            direct = packing.rules.walk_towards(start, goal)
+            is_left[[variable for variable, _ in direct]] = False
+        if not is_left.any():
+            return Verdict(True, direct)
+        if self.shortcuts:
+            boxes = [whitened(problem, packing, end) for end in ends]
+            if verdict := kept_apart(packing, ends, boxes):
+                return verdict
+            box = boxes[0] & boxes[1]
+            if (graph := as_three_colouring(problem)) is not None:
+                frozen = widths(packing, box) == 1
+                return by_heights(graph, start, goal, frozen, self.wanted is not Wanted.VERDICT)
+
+        steps: list[Step] = []
+        is_searched = np.zeros(problem.variables, np.bool_)
+        for variables, part in Remainder(problem, packing, box).parts_with(np.flatnonzero(is_left)):
+            own = [end[variables] for end in ends]
+            verdict = self._in_part(compiler.on(part), own).renamed(variables)
+            if not verdict.connected:
+                return verdict
+            steps += verdict.steps or ()
+            is_searched[variables] = True
+        steps += [(variable, value) for variable, value in direct if not is_searched[variable]]
+        return Verdict(True, None if self.wanted is Wanted.VERDICT else steps)
+
+    def _in_part(self, compiler: Compiler, ends: list[Point]) -> Verdict:
+        problem, (start, goal) = compiler.problem, ends
+        packing, is_verdict = Packing.of(problem), self.wanted is Wanted.VERDICT
+        shares = FOR_A_VERDICT if is_verdict else FOR_A_PATH
+        searches = compiler.path_searches(packing, start, goal, self.wanted is Wanted.SHORTEST_PATH)
+        routes = {_searching(each): 1 / len(searches) for each in searches}
+        enclosing = {}
+        if self.shortcuts:
+            enclosing = {_enclosing(compiler, packing, ends, side): 1 for side in (0, 1)}
+            routes |= dict.fromkeys(enclosing, shares.enclosing / 2)
+        if self.shortcuts or not searches:
+            routes[_unrolling(compiler, packing, ends)] = shares.unrolling
+
+        def numbering(pace: Pace) -> Verdict | None:
+            try:
+                together = compiler.together(start, goal, pace)
+            except MemoryError:
+                return None
+            return None if together and not is_verdict else Verdict(together)
+
+        race = Race(routes)
+        race.run(shares.head_start)
+        verdict = race.against(numbering, shares.against_numbering) or race.run(math.inf)
+        if verdict is None:
+            raise MemoryError("every search for a path outgrew the memory limit")
+        if verdict.connected or verdict.reason:
+            return verdict
+        return Race(enclosing).run(EXPLAINING) or verdict
+
+
+def _searching(search: Route[Found | None]) -> Route[Verdict | None]:
+    found = yield from search
+    return found and Verdict(found.steps is not None, found.steps)
+
+
+def _unrolling(compiler: Compiler, packing: Packing, ends: list[Point]) -> Route[Verdict | None]:
+    yield SEARCH_ALONE
+    steps = yield from by_unrolling(compiler.problem, packing, *ends)
+    return None if steps is None else Verdict(True, steps)
+
+
+def _enclosing(
+    compiler: Compiler, packing: Packing, ends: list[Point], side: int
+) -> Route[Verdict | None]:
+    """Looks for a box around one end's cluster that leaves out the other end."""
+    yield SEARCH_ALONE
+    other = packing.atoms_of(ends[1 - side])
+    encloser = Encloser(compiler.problem, packing)
+    box = yield from encloser.enclose(ends[side], lambda box: bool(box[other].all()))
+    if box is None:
+        return None
+    boxes: list[Mask] = [whitened(compiler.problem, packing, end) for end in ends]
+    boxes[side] &= box
+    return kept_apart(packing, ends, boxes)

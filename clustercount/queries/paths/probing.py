@@ -1,0 +1,34 @@
+"""Looks for two solutions in different clusters: one in a box that its cluster cannot leave, and
+one outside it. This needs no count, but it cannot show that there is just one cluster.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clustercount.exact.compiled import Point, Route
+from clustercount.problem import Problem
+from clustercount.problem.packing import Packing
+from clustercount.queries.paths.boxes import Encloser, whitened
+
+MOST_PROBES = 255
+CALLS_PER_PROBE = 4
+
+
+def by_probing(problem: Problem) -> Route[Sequence[Point] | None]:
+    yield (problem.variables + len(problem.clauses.literals) + len(problem.edges)) / 10
+    packing, rng = Packing.of(problem), np.random.default_rng(0)
+    encloser = Encloser(problem, packing)
+    for probe in range(1, MOST_PROBES + 1):
+        if (inside := (yield from encloser.any_solution(rng))) is None:
+            return None
+        yield packing.size / 50
+        outside = yield from encloser.solution_outside(whitened(problem, packing, inside))
+        if outside is None:
+            # A box that has grown for long tends to swallow everything, so most probes are short.
+            calls = CALLS_PER_PROBE * (probe & -probe) ** 2
+            box = yield from encloser.enclose(inside, lambda box: bool(box.all()), calls)
+            outside = None if box is None else (yield from encloser.solution_outside(box))
+        if outside is not None:
+            return [inside, outside]
+    return None

@@ -1,0 +1,55 @@
+"""Several routes to one answer, which take turns with each other and with an engine.
+
+Work is counted, not timed, so the winner is the same in every run and on any number of cores.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Generic, TypeVar
+
+from clustercount.exact.compiled import Pace, Route
+
+Answer = TypeVar("Answer")
+
+
+class _Overtaken(Exception):
+    """Unwinds an engine whose answer is no longer needed."""
+
+
+class Race(Generic[Answer]):
+    """Each route has a share of the work. It drops out by returning None, or for lack of memory."""
+
+    def __init__(self, shares: Mapping[Route[Answer | None], float]) -> None:
+        self.answer: Answer | None = None
+        self._shares = shares
+        self._clocks = dict.fromkeys(shares, 0.0)  # the work of each, divided by its share
+        self._credit = 0.0
+
+    def run(self, work: float) -> Answer | None:
+        """Go on for so much work. What a turn overspends is taken from the next call."""
+        self._credit += work
+        while self._clocks and self._credit > 0 and self.answer is None:
+            route = min(self._clocks, key=self._clocks.__getitem__)
+            try:
+                spent = next(route)
+            except StopIteration as finished:
+                self.answer = finished.value
+                del self._clocks[route]
+            except MemoryError:
+                del self._clocks[route]
+            else:
+                self._clocks[route] += spent / self._shares[route]
+                self._credit -= spent
+        return self.answer
+
+    def against(self, engine: Callable[[Pace], Answer | None], share: float) -> Answer | None:
+        """Run an engine, and the routes for `share` times its work. Gives the first answer."""
+
+        def pace(work: float) -> None:
+            if self.run(share * work) is not None:
+                raise _Overtaken
+
+        if self.answer is None:
+            with suppress(_Overtaken):
+                return engine(pace)
+        return self.answer
