@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 project(clustercount LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -11,6 +11,13 @@ find_package(Threads REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/*.cpp)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(_native PRIVATE cpp)
+
+# Boost's headers come from a Python package, so that pip is all that a build needs.
+execute_process(
+  COMMAND "${Python_EXECUTABLE}" -c "from importlib.metadata import distribution
+print(distribution('cmeel-boost').locate_file('cmeel.prefix/include'), end='')"
+  OUTPUT_VARIABLE boost_headers COMMAND_ERROR_IS_FATAL ANY)
+target_include_directories(_native SYSTEM PRIVATE "${boost_headers}")
 target_link_libraries(_native PRIVATE Threads::Threads)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64")

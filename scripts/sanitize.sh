@@ -4,7 +4,7 @@
 #
 #     scripts/sanitize.sh address|thread [options of fuzz.py]
 #
-# Needs Linux, GCC, CMake, and a Python ($PYTHON) with the test extra and nanobind.
+# Needs Linux, GCC, CMake, and a Python ($PYTHON) with the test extra, nanobind and cmeel-boost.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -1,5 +1,5 @@
-// Integers of any size. Most counts fit a machine word, so that case is inline and allocates
-// nothing.
+// Integers of any size. Boost.Multiprecision does the arithmetic of large ones. Most counts fit a
+// machine word, where this wrapper is several times as fast and half the size.
 #pragma once
 
 #include <cassert>
@@ -17,7 +17,7 @@ class Integer {
 public:
     Integer(int64_t value = 0) : small_(value) {}
     Integer(const Integer& other)
-        : small_(other.small_), big_(other.big_ ? new Digits(*other.big_) : nullptr) {}
+        : small_(other.small_), big_(other.big_ ? clone(*other.big_) : nullptr) {}
     Integer(Integer&&) = default;
     Integer& operator=(const Integer& other) { return *this = Integer(other); }
     Integer& operator=(Integer&&) = default;
@@ -28,14 +28,13 @@ public:
 
     friend Integer operator+(const Integer& a, const Integer& b) {
         int64_t sum;
-        if (a.big_ || b.big_ || __builtin_add_overflow(a.small_, b.small_, &sum))
-            return add(a, b, 1);
+        if (a.big_ || b.big_ || __builtin_add_overflow(a.small_, b.small_, &sum)) return add(a, b);
         return sum;
     }
     friend Integer operator-(const Integer& a, const Integer& b) {
         int64_t rest;
         if (a.big_ || b.big_ || __builtin_sub_overflow(a.small_, b.small_, &rest))
-            return add(a, b, -1);
+            return subtract(a, b);
         return rest;
     }
     friend Integer operator*(const Integer& a, const Integer& b) {
@@ -45,7 +44,7 @@ public:
         return product;
     }
     friend std::strong_ordering operator<=>(const Integer& a, const Integer& b) {
-        return a.big_ || b.big_ ? (a - b).small_ <=> 0 : a.small_ <=> b.small_;
+        return a.big_ || b.big_ ? compare(a, b) <=> 0 : a.small_ <=> b.small_;
     }
     friend bool operator==(const Integer& a, const Integer& b) { return (a <=> b) == 0; }
 
@@ -61,21 +60,25 @@ public:
         assert(!big_ && small_ >= 0);
         return size_t(small_);
     }
-    size_t heap_bytes() const { return big_ ? sizeof(Digits) + 4 * big_->size() : 0; }
+    size_t heap_bytes() const { return big_ ? bytes_of(*big_) : 0; }
     std::string hexadecimal() const;
 
 private:
-    using Digits = std::vector<uint32_t>;  // a magnitude, least digit first, no leading zero
+    struct Big;
+    struct Delete {
+        void operator()(Big* big) const;
+    };
 
-    static Integer from(int sign, Digits digits);
-    static Integer add(const Integer& a, const Integer& b, int sign_of_b);
+    static Big* clone(const Big& big);
+    static size_t bytes_of(const Big& big);
+    static Integer add(const Integer& a, const Integer& b);
+    static Integer subtract(const Integer& a, const Integer& b);
     static Integer multiply(const Integer& a, const Integer& b);
+    static int compare(const Integer& a, const Integer& b);
     static std::pair<Integer, Integer> long_divide(const Integer& a, const Integer& b);
-    int sign() const { return small_ < 0 ? -1 : 1; }
-    Digits digits() const;
 
-    int64_t small_;  // the value, or its sign when big_ holds the magnitude
-    std::unique_ptr<Digits> big_;
+    int64_t small_;                     // the value, unless big_ holds it
+    std::unique_ptr<Big, Delete> big_;  // only for a value that does not fit
 };
 
 }  // namespace search
