@@ -23,6 +23,11 @@ def probe(
     budget: int,
     meter: clustercount._native.search.Meter,
 ) -> bool: ...
+def set_conditionally_pure(
+    database: clustercount._native.search.Database,
+    budget: int,
+    meter: clustercount._native.search.Meter,
+) -> bool: ...
 def set_pure_literals(
     database: clustercount._native.search.Database,
     budget: int,

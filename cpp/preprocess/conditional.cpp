@@ -28,13 +28,15 @@ std::optional<std::vector<Clause>> barred_rests(Database& database, Literal lite
     for (ClauseId id : database.clauses_of(literal))
         if (std::ranges::any_of(database[id], is_other_unbarred)) return std::nullopt;
     std::vector<Clause> rests;
-    for (ClauseId id : database.clauses_of(literal)) std::erase(rests.emplace_back(database[id]), literal);
+    for (ClauseId id : database.clauses_of(literal))
+        std::erase(rests.emplace_back(database[id]), literal);
     std::ranges::stable_sort(rests, {}, &Clause::size);
     return rests;
 }
 
 // (`literal` or not C1 or ... or not Ck), multiplied out, unless that takes too many clauses.
-std::optional<std::vector<Clause>> definition(Literal literal, const std::vector<Clause>& rests, Meter& meter) {
+std::optional<std::vector<Clause>> definition(Literal literal, const std::vector<Clause>& rests,
+                                              Meter& meter) {
     std::vector<Clause> clauses{{literal}};
     for (const Clause& rest : rests) {
         std::vector<Clause> longer;
@@ -85,7 +87,8 @@ bool set_conditionally_pure(Database& database, uint64_t budget, Meter& meter) {
         for (ClauseId id : database.clauses_of(chosen))
             for (Literal each : database[id]) {
                 ++meter[Work::simplifying];
-                if (!std::exchange(queued[variable_of(each)], true)) queue.push_back(variable_of(each));
+                if (!std::exchange(queued[variable_of(each)], true))
+                    queue.push_back(variable_of(each));
             }
         database.way_back.prefer(chosen, conditions);
         database.bar(x);

@@ -54,6 +54,20 @@ def structured(rng, least, most):
     return planted(rng, [clause for each in gadgets for clause in each], n)
 
 
+def circuit(rng, inputs, gates):
+    """OR gates of signed earlier variables, and a few clauses."""
+
+    def some(variables, most):
+        return [rng.choice([v, v, -v]) for v in rng.sample(variables, rng.randint(2, most))]
+
+    clauses, size = [], inputs + gates
+    for gate in range(inputs + 1, size + 1):
+        literals = some(range(1, rng.choice([inputs + 1, gate])), 3)
+        clauses += [[-gate, *literals], *([gate, -each] for each in literals)]
+    clauses += [some(range(1, size + 1), 4) for _ in range(rng.randint(0, 2))]
+    return Problem.from_cnf(clauses, size)
+
+
 def twins(rng, most_variables):
     """Gadgets in which a variable or two stand for many, at times with one left out or tied up."""
     n, copies = rng.randint(2, 4), {}
@@ -215,6 +229,7 @@ SMALL = {
     "small csp": (14, seeded(samples.random_csp)),
     "small colouring": (4, seeded(samples.random_colouring)),
     "small spelled out": (2, lambda rng: spelled_out(rng, 9)),
+    "small circuit": (3, lambda rng: circuit(rng, rng.randint(3, 5), rng.randint(2, 4))),
     "small twins": (2, lambda rng: twins(rng, 9)),
     "small projected": (3, seeded(bdd_routes.random_projection)),
 }
@@ -229,6 +244,7 @@ LARGE = {
     "funnel": (0.2, funnel),
     "colouring": (1.8, colouring),
     "spelled out": (1, lambda rng: spelled_out(rng, 24)),
+    "circuit": (2, lambda rng: circuit(rng, rng.randint(6, 12), rng.randint(6, 14))),
     "twins": (1, lambda rng: twins(rng, 18)),
     "csp": (2, csp),
 }
