@@ -11,7 +11,7 @@ from clustercount.formats import dimacs
 from clustercount.formats.comments import Comments
 from clustercount.formats.source import Source, quoted
 from clustercount.problem import Clauses, Constraint, Problem, limits
-from clustercount.problem.sums import bounded_sum
+from clustercount.problem.constraints import bounded_sum
 
 _LITERAL = r"[-+]?0*+[1-9][0-9]{0,17}"
 _INTEGER = r"[-+]?[0-9]{1,1200}"

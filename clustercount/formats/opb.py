@@ -17,10 +17,8 @@ from clustercount.formats.comments import Comments
 from clustercount.formats.linear import Collector
 from clustercount.formats.source import Options, Source, quoted
 from clustercount.problem import Problem, Sum, limits
-from clustercount.problem.builder import Builder
-from clustercount.problem.expressions import Variable, call
+from clustercount.problem.constraints import interval
 from clustercount.problem.model import BOOLEAN
-from clustercount.problem.sums import interval, require_sum
 
 MARK = r"\A\*\s*#variable=|^(?:min:\s*)?(?:[-+]?[0-9]+ +~?x[0-9]+ *)++(?:>?= *[-+]?[0-9]+ *)?;$"
 _HEADER = re.compile(r"\*\s*#variable=\s*([0-9]+)\s+#constraint=\s*([0-9]+).*")
@@ -139,6 +137,11 @@ def _integers(numbers: Sequence[str]) -> list[int]:
 def _with_nonlinear(
     problem: Problem, statements: list[_Statement], number_of: dict[str, int]
 ) -> Problem:
+    # Few files need these, and every read would wait for them.
+    from clustercount.problem.builder import Builder
+    from clustercount.problem.expressions import Variable, call
+    from clustercount.problem.sums import require_sum
+
     builder = Builder()
     for name in problem.names:
         builder.variable(name, BOOLEAN)

@@ -4,8 +4,9 @@ All speak in indexes: variable v is the problem's v-th, value i the i-th of its 
 names a variable twice. `allows` takes one value for each variable of the scope, in its order.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,3 +100,33 @@ class Factor:
 
 
 Constraint = Xor | Table | AllDifferent | Sum | Diagram | Factor
+
+
+def bounded_sum(
+    weights: Mapping[int, Sequence[int]], low: int | None, high: int | None
+) -> Sum | bool:
+    """The sum without the variables that make no difference, or its verdict if that is plain."""
+    rows, least, most, constant = {}, 0, 0, 0
+    for v, row in weights.items():
+        smallest, largest = min(row), max(row)
+        least, most = least + smallest, most + largest
+        if smallest == largest:
+            constant += smallest
+        else:
+            rows[v] = tuple(row)
+    low = least if low is None else max(low, least)
+    high = most if high is None else min(high, most)
+    if low > high or (low, high) == (least, most):
+        return low <= high
+    return Sum(tuple(rows), tuple(rows.values()), low - constant, high - constant)
+
+
+def interval(relation: str, operand: Any) -> tuple[int | None, int | None, bool]:
+    """The bounds that a relation to a constant sets, and whether it asks for a value inside."""
+    if isinstance(operand, range):
+        return operand.start, operand.stop - 1, relation == "in"
+    if isinstance(operand, frozenset):
+        return min(operand, default=0), max(operand, default=0), relation == "in"
+    low = {"lt": None, "le": None, "gt": operand + 1}.get(relation, operand)
+    high = {"gt": None, "ge": None, "lt": operand - 1}.get(relation, operand)
+    return low, high, relation != "ne"

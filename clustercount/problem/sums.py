@@ -3,14 +3,14 @@
 Any other becomes a diagram whose nodes are partial sums.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import prod
 from typing import Any
 
 from clustercount.problem import diagrams, limits
 from clustercount.problem.builder import FEW_POINTS, Builder
-from clustercount.problem.constraints import Sum
+from clustercount.problem.constraints import bounded_sum, interval
 from clustercount.problem.expressions import Call, Term, call, is_open, scope_of
 
 _RELATIONS = ("lt", "le", "ge", "gt", "eq", "ne")
@@ -78,25 +78,6 @@ def require_weighted_sum(
         builder.add_layers(list(weights), layers)
 
 
-def bounded_sum(
-    weights: Mapping[int, Sequence[int]], low: int | None, high: int | None
-) -> Sum | bool:
-    """The sum without the variables that make no difference, or its verdict if that is plain."""
-    rows, least, most, constant = {}, 0, 0, 0
-    for v, row in weights.items():
-        smallest, largest = min(row), max(row)
-        least, most = least + smallest, most + largest
-        if smallest == largest:
-            constant += smallest
-        else:
-            rows[v] = tuple(row)
-    low = least if low is None else max(low, least)
-    high = most if high is None else min(high, most)
-    if low > high or (low, high) == (least, most):
-        return low <= high
-    return Sum(tuple(rows), tuple(rows.values()), low - constant, high - constant)
-
-
 def _weights(builder: Builder, addends: Sequence[Term]) -> dict[int, list[int]] | None:
     """What each value of each variable adds; None if the sum is not of that simple kind."""
     weights: dict[int, list[int]] = {}
@@ -125,14 +106,3 @@ def _addends(term: Term, factor: int) -> Iterator[Term]:
         yield from _addends(operands[1], factor * operands[0])
     else:
         yield term if factor == 1 else call("mul", factor, term)
-
-
-def interval(relation: str, operand: Any) -> tuple[int | None, int | None, bool]:
-    """The bounds that a relation to a constant sets, and whether it asks for a value inside."""
-    if isinstance(operand, range):
-        return operand.start, operand.stop - 1, relation == "in"
-    if isinstance(operand, frozenset):
-        return min(operand, default=0), max(operand, default=0), relation == "in"
-    low = {"lt": None, "le": None, "gt": operand + 1}.get(relation, operand)
-    high = {"gt": None, "ge": None, "lt": operand - 1}.get(relation, operand)
-    return low, high, relation != "ne"

@@ -9,11 +9,18 @@ import numpy as np
 from clustercount.errors import InputError
 from clustercount.problem import diagrams, limits
 from clustercount.problem.clauses import Clauses
-from clustercount.problem.constraints import AllDifferent, Constraint, Diagram, Sum, Table, Xor
+from clustercount.problem.constraints import (
+    AllDifferent,
+    Constraint,
+    Diagram,
+    Sum,
+    Table,
+    Xor,
+    bounded_sum,
+)
 from clustercount.problem.groups.find import Group
 from clustercount.problem.model import Problem
 from clustercount.problem.names import listing
-from clustercount.problem.sums import bounded_sum
 
 # For each old variable: its new variable, and the value index at which it is true.
 Places = dict[int, tuple[int, int]]
