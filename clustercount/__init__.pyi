@@ -1,5 +1,6 @@
 # The public names. `lazy_loader` reads this file, and so do type checkers.
 from .api.cluster import Cluster as Cluster
+from .api.cluster_of import cluster_of as cluster_of
 from .api.clusters import Census as Census
 from .api.clusters import clusters as clusters
 from .api.compile import compile as compile

@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from clustercount.api.naming import all_named, assignment_json, indexed, named
 from clustercount.api.session import Session
-from clustercount.exact.compiled import Point
+from clustercount.exact.compiled import Point, Points
 from clustercount.problem import Problem
 from clustercount.problem.checks import whole_number
 from clustercount.queries import follow_ups
@@ -29,7 +32,7 @@ def batches(items: int, variables: int) -> Iterator[range]:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Cluster:
-    """A cluster of a census. It never holds a list of its solutions.
+    """A cluster, from a census or from `cluster_of`. It never holds a list of its solutions.
 
     Solutions are dictionaries {name: value}. `solution in cluster` tests membership, and
     iteration gives every solution once, in no particular order.
@@ -38,6 +41,8 @@ class Cluster:
     problem: Problem
     _session: Session = field(repr=False)
     _described: Described
+    # The variables that the session knows, if not all. The others are frozen.
+    _variables: NDArray[np.intp] | None = None
 
     def __repr__(self) -> str:
         frozen = len(marked(self._described.frozen_bits))
@@ -56,6 +61,16 @@ class Cluster:
     @property
     def _least(self) -> Point:
         return self._described.least(self.problem.variables)
+
+    def _narrowed(self, point: Point) -> Point:
+        return point if self._variables is None else point[self._variables]
+
+    def _named(self, points: Points) -> Iterator[Assignment]:
+        """Of the session's points."""
+        if self._variables is not None:
+            points, narrow = np.tile(self._least, (len(points), 1)), points
+            points[:, self._variables] = narrow
+        return all_named(self.problem, points)
 
     @cached_property
     def _details(self) -> Details:
@@ -88,20 +103,24 @@ class Cluster:
         return None if core is None else named(self.problem, self._least, marked(core))
 
     def __contains__(self, assignment: Mapping[Any, Any]) -> bool:
-        home = self._session.ask(follow_ups.around, indexed(self.problem, assignment))
-        return home is not None and home.least_bytes == self._described.least_bytes
+        point, least = indexed(self.problem, assignment), self._narrowed(self._least)
+        frozen = marked(self._described.frozen_bits)
+        if (point[frozen] != self._least[frozen]).any():
+            return False
+        home = self._session.ask(follow_ups.around, self._narrowed(point))
+        return home is not None and np.array_equal(home.least(len(least)), least)
 
     def __iter__(self) -> Iterator[Assignment]:
         for indexes in batches(self.size, self.problem.variables):
-            points = self._session.ask(follow_ups.listed, self._least, indexes)
-            yield from all_named(self.problem, points)
+            points = self._session.ask(follow_ups.listed, self._narrowed(self._least), indexes)
+            yield from self._named(points)
 
     def sample(self, samples: int = 1, seed: int = 0) -> list[Assignment]:
         """Independent and exactly uniform solutions."""
         samples = whole_number(samples, "the number of samples")
         budget = Budget(self._session.limits)
-        points = self._session.ask(follow_ups.sampled, self._least, samples, seed)
-        return list(budget.each(all_named(self.problem, points)))
+        points = self._session.ask(follow_ups.sampled, self._narrowed(self._least), samples, seed)
+        return list(budget.each(self._named(points)))
 
     def as_json(self) -> dict[str, Any]:
         fields = {

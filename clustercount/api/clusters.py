@@ -60,7 +60,8 @@ class Census(Count):
             raise InputError(f"there is no cluster of rank {rank}")
         if self.largest and rank <= len(self.largest):
             return self.largest[rank - 1]
-        return Cluster(problem, session, *session.ask(follow_ups.at_ranks, range(rank - 1, rank)))
+        [described] = session.ask(follow_ups.at_ranks, range(rank - 1, rank))
+        return Cluster(problem, session, described)
 
     def __iter__(self) -> Iterator[Cluster]:
         problem, session, clusters = self._finished()

@@ -15,7 +15,7 @@ from clustercount.exact import plan
 from clustercount.exact.compiled import Compiler
 from clustercount.exact.plan import Attempt
 from clustercount.problem import Problem
-from clustercount.queries.census import Findings, TakeCensus, space_of
+from clustercount.queries.census import OfSpace, space_of
 from clustercount.queries.space import Space
 from clustercount.results.events import Emit
 from clustercount.runs import Job, Limits, finished
@@ -37,9 +37,9 @@ def _compile_and_keep(token: str, compiler: Compiler) -> Space | None:
 
 
 def census_job(
-    emit: Emit, token: str, attempts: Sequence[Attempt], problem: bytes, question: TakeCensus
-) -> tuple[Attempt, Findings]:
-    def take(compiler: Compiler) -> Findings:
+    emit: Emit, token: str, attempts: Sequence[Attempt], problem: bytes, question: OfSpace[Answer]
+) -> tuple[Attempt, Answer]:
+    def take(compiler: Compiler) -> Answer:
         return question.of(compiler, _compile_and_keep(token, compiler))
 
     return plan.compile_with(emit, attempts, pickle.loads(problem), take)

@@ -8,8 +8,10 @@ from typing import Any
 import click
 
 from clustercount.api.cluster import Cluster
+from clustercount.api.cluster_of import cluster_of
 from clustercount.api.clusters import Census
 from clustercount.api.clusters import clusters as take_census
+from clustercount.cli import options
 from clustercount.cli.instance import Instance, file_argument, one_instance, opened
 from clustercount.cli.output import say, say_paragraph
 from clustercount.cli.text import number, plural, table
@@ -41,7 +43,7 @@ def shortened(instance: Instance, assignment: Assignment) -> str:
     return " ".join(words[:fitting]) + (" ..." if fitting < len(assignment) else "")
 
 
-def describe(instance: Instance, rank: int, cluster: Cluster) -> list[str]:
+def describe(instance: Instance, name: str, cluster: Cluster) -> list[str]:
     def counted(assignment: Assignment, if_empty: str) -> str:
         size = plural(len(assignment), "variable")
         return f"{size}: {shortened(instance, assignment)}" if assignment else if_empty
@@ -52,7 +54,7 @@ def describe(instance: Instance, rank: int, cluster: Cluster) -> list[str]:
     spelled.append(("least solution", shortened(instance, cluster.representative)))
     z = cluster.z_minus_one
     holes = ", so it has holes" * (z != 1)
-    title = f"  cluster {rank}: {plural(cluster.size, 'solution')}, Z(-1) = {number(z)}{holes}"
+    title = f"  {name}: {plural(cluster.size, 'solution')}, Z(-1) = {number(z)}{holes}"
     return ["", title, *table(spelled, indent="    ")]
 
 
@@ -73,12 +75,25 @@ def show(instance: Instance, census: Census) -> None:
         say(*histogram("frozen variables", census.frozen_counts))
     if census.largest:
         ranked = enumerate(census.largest, 1)
-        instance.say(line for rank, cluster in ranked for line in describe(instance, rank, cluster))
+        instance.say(
+            line
+            for rank, cluster in ranked
+            for line in describe(instance, f"cluster {rank}", cluster)
+        )
     if census.rigid and census.clusters != 1:
         say_paragraph(
             "No variable can flip on its own, so every solution is a cluster by itself. If an "
             "encoding causes this, project on the variables that matter, or try --groups."
         )
+
+
+def show_cluster_of(solution: str, given: dict[str, Any]) -> None:
+    with opened(["cluster"], **given) as instance:
+        cluster = cluster_of(instance.problem, solution, **instance.settings)
+        if instance.as_json:
+            instance.print_json(cluster=cluster.as_json())
+        else:
+            instance.say([instance.heading, *describe(instance, "its cluster", cluster)])
 
 
 @click.command()
@@ -91,12 +106,24 @@ def show(instance: Instance, census: Census) -> None:
     help="Describe the K largest clusters (default 10).",
 )
 @click.option("--plot", metavar="FILE", help="Draw the histogram of sizes: .png, .pdf or .svg.")
+@click.option(
+    "--of",
+    "solution",
+    type=options.FILE,
+    metavar="SOLUTION",
+    help="Describe only this solution's cluster, which may be possible far beyond any census.",
+)
 @one_instance
-def clusters(limit: int, plot: str | None, **given: Any) -> None:
+def clusters(limit: int, plot: str | None, solution: str | None, **given: Any) -> None:
     """Take a census of the clusters of FILE: their sizes, and the variables that they freeze.
 
     Long tables and assignments are shortened; --json gives them whole.
     """
+    if solution is not None:
+        if plot is not None:
+            raise click.UsageError("--plot draws all clusters, so it cannot go with --of")
+        show_cluster_of(solution, given)
+        return
     if plot is not None:
         check_plot(plot, given["file"])
     with opened(FIELDS, **given) as instance:

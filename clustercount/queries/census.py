@@ -1,5 +1,6 @@
 """The census: the histograms of a problem's clusters, and single clusters in detail."""
 
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from clustercount.exact.compiled import MOMENTS, Compiler, Point, SizeSummary, product
 from clustercount.queries.histograms import added, multiplied
-from clustercount.queries.question import Question
+from clustercount.queries.question import Answer, Question
 from clustercount.queries.space import Choice, Space
 from clustercount.results.events import Activity, Counted, Event, Figure
 from clustercount.results.histograms import Histogram, descending
@@ -73,12 +74,19 @@ class Findings:
     largest: list[Described]
 
 
-@dataclass(frozen=True)
-class TakeCensus(Question[Findings]):
-    limit: int
+class OfSpace(Question[Answer]):
+    """A question to a space that may be kept for further ones."""
 
-    def answer(self, compiler: Compiler) -> Findings:
+    def answer(self, compiler: Compiler) -> Answer:
         return self.of(compiler, space_of(compiler, with_z=True))
+
+    @abstractmethod
+    def of(self, compiler: Compiler, space: Space | None) -> Answer: ...
+
+
+@dataclass(frozen=True)
+class TakeCensus(OfSpace[Findings]):
+    limit: int
 
     def of(self, compiler: Compiler, space: Space | None) -> Findings:
         figures = dict.fromkeys(Figure, 0) if space is None else _figures(space)
@@ -106,7 +114,7 @@ def describe(space: Space, choices: Sequence[Choice], detailed: bool) -> list[De
         details = None
         if detailed:
             whitener = space.whitener
-            core = np.packbits(whitener.core(least, frozen)).tobytes() if whitener else None
+            core = np.packbits(whitener.core(least)).tobytes() if whitener else None
             details = Details(z_values[place], core)
         described.append(Described.of(size, least, frozen, details))
     return described

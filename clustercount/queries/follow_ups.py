@@ -38,8 +38,8 @@ def all_have_cores(compiler: Compiler, space: Space, most: int) -> bool | None:
     if (whitener := space.whitener) is None:
         return None
     for rank in range(min(space.clusters, most)):  # the largest is the likeliest to have none
-        _, least, frozen = space.shape(space.ranked(rank))
-        if not whitener.core(least, frozen).any():
+        least = space.shape(space.ranked(rank)).least
+        if not whitener.core(least).any():
             return False
     return True if space.clusters <= most else None
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from clustercount.exact.compiled import Point, Points, Shape, Shapes, product, sample_box, values_of
 from clustercount.problem import Problem
-from clustercount.queries.whitening import Whitener
+from clustercount.queries.whitening import Whitener, has_cores
 
 # A cluster, as (part, its cluster) for the parts that are not at their first-ranked one, ascending.
 Choice = tuple[tuple[int, int], ...]
@@ -35,8 +35,7 @@ class Space:
 
     @cached_property
     def whitener(self) -> Whitener | None:
-        plain_cnf = self.problem.is_cnf and self.problem.shown is None
-        return Whitener(self.problem) if plain_cnf else None
+        return Whitener(self.problem) if has_cores(self.problem) else None
 
     @cached_property
     def _leaders(self) -> list[int]:

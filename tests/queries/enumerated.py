@@ -14,18 +14,13 @@ from clustercount.queries.marginals import FindMarginals
 from clustercount.queries.sample import Diverse, Uniform
 from tests import brute, brute_census
 from tests.brute_census import frequencies, values_taken
+from tests.queries.enumerated_paths import as_point, check_cluster_of, check_connected, check_paths
 
 MOST_RANKS = 40
 
 
 def rows(problem, points):
     return [tuple(row) for row in np.asarray(points)[:, list(shown_of(problem))].tolist()]
-
-
-def as_point(problem, row):
-    point = np.zeros(problem.variables, np.int32)
-    point[list(shown_of(problem))] = row
-    return point
 
 
 def check_census(compiler, points, clusters):
@@ -136,4 +131,7 @@ def check_circuit(compiler, points, clusters):
     assert models_of_nnf(lines) == expected_models(compiler.problem, points)
 
 
-CHECKS = (check_census, check_marginals, check_samples, check_circuit)
+CHECKS = (
+    *(check_census, check_marginals, check_samples, check_circuit),
+    *(check_connected, check_paths, check_cluster_of),
+)

@@ -6,9 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from clustercount.exact.compiled import shown_of
+from clustercount.queries.census import marked
+from clustercount.queries.cluster_of import DescribeClusterOf, surroundings_of
 from clustercount.queries.connected import FindTwoApart
 from clustercount.queries.path import FindPath
 from clustercount.queries.paths.finder import Wanted
+from clustercount.results.events import ignore
+from tests import brute, brute_census
 from tests.brute_census import distances, values_taken
 
 
@@ -87,3 +91,22 @@ def check_paths(compiler, points, clusters):
             if verdict.connected and wanted is not Wanted.VERDICT:
                 check_steps(problem, points, start, goal, verdict.steps)
                 assert len(verdict.steps) == distance or wanted is Wanted.ANY_PATH
+
+
+def check_cluster_of(compiler, points, clusters):
+    problem = compiler.problem
+    for cluster in [*clusters[:1], *clusters[1:][-1:]]:
+        solution = as_point(problem, max(cluster))
+        surroundings = surroundings_of(ignore, problem, solution)
+        variables, part = surroundings.part
+        within = DescribeClusterOf(solution[variables]).answer(compiler.on(part))
+        found = surroundings.widened(problem, solution, within)
+        assert found.size == len(cluster)
+        assert row_of(problem, found.least(problem.variables)) == min(cluster)
+        masks = zip(shown_of(problem), values_taken(cluster), strict=True)
+        assert marked(found.frozen_bits) == [v for v, mask in masks if mask.bit_count() == 1]
+        assert found.details.z_minus_one == brute.z_minus_one(cluster)
+        if problem.is_cnf and problem.shown is None:
+            assert marked(found.details.core) == list(brute_census.core(problem, max(cluster)))
+        else:
+            assert found.details.core is None

@@ -10,7 +10,7 @@ import pytest
 from clustercount.exact.search.compiler import SearchCompiler
 from clustercount.problem import Problem, generators
 from clustercount.problem.packing import Packing
-from clustercount.queries import connected
+from clustercount.queries import cluster_of, connected
 from clustercount.queries.connected import FindTwoApart
 from clustercount.queries.path import FindPath
 from clustercount.queries.paths.boxes import Encloser, whitened
@@ -28,6 +28,7 @@ from tests.exact.search import mixes
 from tests.queries.compilers import every_route
 from tests.queries.enumerated_paths import (
     as_point,
+    check_cluster_of,
     check_connected,
     check_paths,
     check_steps,
@@ -55,11 +56,18 @@ def searching(problem):
 
 @every_route
 @every_family
-def test_answers_equal_enumeration(family, compile_, monkeypatch):
+def test_an_engine_that_races_from_the_start_finds_two_apart(family, compile_, monkeypatch):
     monkeypatch.setattr(connected, "PROBING_HEAD_START", 0)
-    for problem, points, clusters in cases(family, 20):
+    for problem, points, clusters in cases(family, 10):
         check_connected(compile_(problem), points, clusters)
-        check_paths(compile_(problem), points, clusters)
+
+
+@pytest.mark.parametrize("compile_", ["bdd"], indirect=True)
+@every_family
+def test_a_cluster_in_the_least_closed_box_equals_enumeration(family, compile_, monkeypatch):
+    monkeypatch.setattr(cluster_of, "FEW_VARIABLES", 0)
+    for problem, points, clusters in cases(family, 20):
+        check_cluster_of(compile_(problem), points, clusters)
 
 
 @every_route
