@@ -19,10 +19,10 @@ COMMANDS = {
     "generate": ("generate:generate", "Write a random formula or graph."),
     "estimate": ("estimate:estimate", "Estimate clusters or solutions by message passing."),
     "sudoku": ("sudoku:sudoku", "Solve Sudoku puzzles by message passing."),
-    "compare": ("compare:compare", "Put estimators beside the true count."),
-    "sweep": ("sweep:sweep", "Compare over random ensembles."),
-    "report": ("report:report", "Draw and tabulate results files."),
-    "verify": ("verify:verify", "Check a theorem, or your own claim, on many instances."),
+    "compare": ("studies.compare:compare", "Put estimators beside the true count."),
+    "sweep": ("studies.sweep:sweep", "Compare over random ensembles."),
+    "report": ("studies.report:report", "Draw and tabulate results files."),
+    "verify": ("studies.verify:verify", "Check a theorem, or your own claim, on many instances."),
 }
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from clustercount.cli import options, status
-from clustercount.cli.compare import comparing_options, show_table
 from clustercount.cli.count import exit_status, tell_troubles
 from clustercount.cli.output import print_json, say, say_paragraph, tell_notes
+from clustercount.cli.studies.compare import comparing_options, show_table
 from clustercount.reporting import summary
 from clustercount.studies.records import Record
 from clustercount.studies.sweep import sweep as run_sweep

@@ -7,7 +7,7 @@ import click
 from clustercount.api.load import Reading
 from clustercount.cli import options, status
 from clustercount.cli.output import print_json, say, say_paragraph, tell, tell_notes
-from clustercount.cli.sweep import family_options
+from clustercount.cli.studies.sweep import family_options
 from clustercount.cli.text import number, plural, table
 from clustercount.errors import InputError, Interrupted
 from clustercount.studies.verification.result import Verification, dimacs

@@ -1,0 +1,1 @@
+"""The commands that run or report studies of many instances."""
