@@ -1,4 +1,5 @@
 # The public names. `lazy_loader` reads this file, and so do type checkers.
+from .api.check import check as check
 from .api.cluster import Cluster as Cluster
 from .api.cluster_of import cluster_of as cluster_of
 from .api.clusters import Census as Census
@@ -35,6 +36,7 @@ from .reporting.report import report as report
 from .reporting.solution_graph import draw as draw
 from .results.answers import Compiled as Compiled
 from .results.answers import Marginals as Marginals
+from .results.certificates import Verdict as Verdict
 from .results.count import Count as Count
 from .results.paths import Connectivity as Connectivity
 from .results.paths import Path as Path

@@ -5,15 +5,18 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
+from functools import partial
 from typing import IO, TYPE_CHECKING, Any
 
-from clustercount.api.figures import describe, pool, stopping_with
+from clustercount.api.figures import describe, is_enough, pool, stopping_with
 from clustercount.api.load import Packed, load_one
+from clustercount.api.output import PathName, check_output, writing
 from clustercount.errors import Interrupted, LimitReached
 from clustercount.exact import plan
 from clustercount.exact.plan import Attempt, Counting
+from clustercount.results.certificates import Certificate
 from clustercount.results.count import Count
-from clustercount.results.events import Emit, Event, Figure, figures_in
+from clustercount.results.events import Emit, Figure, last
 from clustercount.runs import Budget, Job, Limits, Outcome, race
 from clustercount.runs.machine import usable_cores
 
@@ -41,7 +44,7 @@ def equipped(attempt: Attempt, counting: Counting, worker_memory: int) -> Attemp
         attempt,
         memory=max(worker_memory - INTERPRETER_MEMORY, worker_memory // 2),
         seed=counting.seed,
-        theorems=_theorems.get() and not counting.check,
+        theorems=_theorems.get() and (attempt.checks_certificate or not counting.check),
         statistics=counting.statistics,
     )
 
@@ -50,25 +53,34 @@ def count_job(emit: Emit, attempt: Attempt, packed: Packed, wanted: Collection[F
     plan.count_with(emit, attempt, packed.unpack(), wanted)
 
 
+def save(certificate: Certificate, path: str) -> None:
+    from xopen import xopen
+
+    with writing(path) as draft, xopen(draft, "wb", threads=0) as file:
+        file.write(certificate.text.encode())
+
+
 def count_packed(packed: Packed, counting: Counting, budget: Budget, file: str | None) -> Count:
     """`count`, on a problem that has been read."""
     limits = budget.left()
+    if counting.certificate is not None:
+        check_output(counting.certificate, ["-" if file == "standard input" else file])
     planned = plan.attempts(packed.traits, counting, counting.cores or usable_cores())
     attempts = [equipped(each, counting, limits.memory // len(planned)) for each in planned]
     jobs = [Job.of(count_job, each, packed, counting.wanted).after(each.delay) for each in attempts]
-
-    def enough(events: list[Event]) -> bool:
-        return not counting.check and figures_in(events).keys() >= set(counting.wanted)
 
     def result_of(outcomes: list[Outcome[None]]) -> Count:
         by_engine = list(zip((attempt.engine for attempt in attempts), outcomes, strict=True))
         return replace(pool(describe(packed, file), counting, by_engine), seconds=budget.seconds)
 
     try:
-        outcomes = race(jobs, limits, enough)
+        outcomes = race(jobs, limits, partial(is_enough, counting))
     except Interrupted as interrupted:
         raise Interrupted(replace(result_of(interrupted.partial), status="interrupted")) from None
     result = result_of(outcomes)
+    written = last(Certificate, (event for outcome in outcomes for event in outcome.events))
+    if written and counting.certificate is not None:
+        save(written, counting.certificate)
     if result.status == "error":
         raise next(outcome.error for outcome in outcomes if outcome.error)
     if result.status in ("timeout", "memory"):
@@ -87,23 +99,26 @@ def count(
     cores: int | None = None,
     seed: int = 0,
     statistics: bool = False,
+    certificate: PathName | None = None,
 ) -> Count:
     """Count a problem's clusters and its Z(-1), and on request its solutions.
 
     Two solutions are adjacent when they differ in one variable, and a cluster is a connected
     component. An unsatisfiable problem has 0 of each. A file is read as `read` would by default.
 
-    `engine` is "auto", "search" or "bdd". `check` runs both engines; if they disagree, the status
-    is "mismatch" and the figure in dispute is None. At a limit this raises `LimitReached`, and at
-    Ctrl-C `Interrupted`; the `partial` of either is a `Count` with the figures already finished.
-    With `statistics`, the result says where the search engine's time went.
+    `engine` is "auto", "search" or "bdd". `check` has the BDD engine or a certificate confirm the
+    figures; if that fails, the status is "mismatch" and a figure in dispute is None. At a limit
+    this raises `LimitReached`, and at Ctrl-C `Interrupted`; the `partial` of either is a `Count`
+    with the figures already finished. With `statistics`, the result says where the search engine's
+    time went. `certificate` names a file to write, which the function `check` can check.
 
     >>> import clustercount as cc
     >>> result = cc.count(cc.Problem.from_cnf([[1, 2], [-1, -2]], variables=3), solutions=True)
     >>> result.clusters, result.z_minus_one, result.solutions
     (2, 2, 4)
     """
-    counting = Counting(solutions, engine, check, cores, seed, statistics)
+    path = None if certificate is None else os.fspath(certificate)
+    counting = Counting(solutions, engine, check, cores, seed, statistics, path)
     budget = Budget(Limits(timeout, memory))
     if isinstance(problem, str | os.PathLike):
         file = os.fspath(problem)

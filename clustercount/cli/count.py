@@ -10,6 +10,7 @@ from clustercount.cli import options, status
 from clustercount.cli.output import print_json, say, say_paragraph, tell, tell_notes
 from clustercount.cli.statistics import statistics_lines
 from clustercount.cli.text import file_name, headline, number, table
+from clustercount.errors import InputError
 from clustercount.studies.files import count_files
 from clustercount.studies.records import Record
 
@@ -23,7 +24,9 @@ STOPS = {
 counting_options = options.stacked(
     click.option("--solutions", is_flag=True, help="Count the solutions too."),
     options.engine_option,
-    click.option("--check", is_flag=True, help="Run both engines, and exit 1 if they disagree."),
+    click.option(
+        "--check", is_flag=True, help="Have the BDD engine or a certificate confirm; exit 1 if not."
+    ),
 )
 
 
@@ -61,8 +64,8 @@ def explanations(record: Record) -> Iterator[str]:
     if record.status in STOPS:
         some = any(getattr(record, name) is not None for name in TITLES)
         yield STOPS[record.status] + " The figures that are shown are exact." * some
-    if record.disputed:
-        yield "The engines disagree, which is a fault in clustercount. Please report this file."
+    if record.status == "mismatch":
+        yield "The check failed, which is a fault in clustercount. Please report this file."
     if clusters == 0:
         yield "There is no solution."
     elif clusters is not None and z is not None and z != clusters:
@@ -88,6 +91,8 @@ def check_outcome(record: Record) -> str:
     """What came of --check."""
     if record.status == "mismatch":
         return "the check failed"
+    if record.checked_by == "certificate":
+        return "confirmed by a certificate"
     return "both engines agree" if record.checked else "not checked"
 
 
@@ -105,6 +110,12 @@ def show(record: Record, solutions: bool, check: bool) -> None:
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=options.FILE, metavar="FILE...")
 @counting_options
+@click.option(
+    "--certificate",
+    type=click.Path(readable=False),
+    metavar="OUT",
+    help="Write a certificate of the figures, for `clustercount check`.",
+)
 @click.option("--statistics", is_flag=True, help="Say where the time went, technique by technique.")
 @options.input_options
 @options.limit_options
@@ -119,6 +130,8 @@ def count(files: tuple[str, ...], reading: Reading, as_json: bool, **settings: A
     A FILE is a CNF, a graph, an XCSP3 instance or Sudoku puzzles, packed or not; a folder of
     such files; or - for standard input.
     """
+    if settings["certificate"] == "-":
+        raise InputError("--certificate needs the name of a file")
     shown = 0
     explained: set[str] = set()
 

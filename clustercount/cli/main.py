@@ -9,6 +9,7 @@ from collections.abc import Sequence
 # when its command runs. A command returns its exit status, or None for 0.
 COMMANDS = {
     "count": ("count:count", "Count clusters and Z(-1) exactly."),
+    "check": ("check:check", "Check the certificate of a count."),
     "clusters": ("clusters:clusters", "Take a census: sizes, frozen variables, the largest."),
     "marginals": ("marginals:marginals", "Give each variable's marginals, exact or estimated."),
     "connected": ("connected:connected", "Is there just one cluster?"),

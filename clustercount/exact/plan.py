@@ -15,7 +15,8 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar
 
 from clustercount.errors import InputError
-from clustercount.results.events import Emit, Event, Figure, figures_in
+from clustercount.results.certificates import Certificate
+from clustercount.results.events import Activity, Emit, Event, Figure, figures_in, ignore
 
 if TYPE_CHECKING:
     from clustercount.exact.compiled import Compiler
@@ -39,10 +40,20 @@ class Traits:
 
     projected: bool
     has_tables: bool  # or any other constraint that is neither a clause nor an edge
+    is_cnf_or_graph: bool = False
 
     @classmethod
     def of(cls, problem: "Problem") -> "Traits":
-        return cls(problem.shown is not None, bool(problem.constraints))
+        is_cnf_or_graph = problem.is_cnf_with_xors or problem.is_list_colouring
+        return cls(problem.shown is not None, bool(problem.constraints), is_cnf_or_graph)
+
+    @property
+    def obstacle_to_certificate(self) -> str | None:
+        if not self.is_cnf_or_graph:
+            return "a certificate covers only a CNF (with any XOR lines) or a graph"
+        if self.projected:
+            return "no certificate covers a projection; --no-project counts the whole problem"
+        return None
 
 
 @dataclass(frozen=True)
@@ -55,8 +66,11 @@ class Counting:
     cores: int | None = None
     seed: int = 0
     statistics: bool = False
+    certificate: str | None = None  # the file to write
 
     def __post_init__(self) -> None:
+        if self.certificate is not None and self.engine == Engine.BDD:
+            raise InputError("only the search engine writes a certificate")
         if self.engine not in ("auto", *Engine):
             raise InputError(f"there is no engine {self.engine!r}; choose auto, bdd or search")
         if self.cores is not None and self.cores < 1:
@@ -78,10 +92,22 @@ class Attempt:
     seed: int = 0
     theorems: bool = True  # may it skip work where a theorem gives the answer?
     statistics: bool = False
+    gives_certificate: bool = False
+    checks_certificate: bool = False
 
 
 def attempts(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
-    """The attempts that race for a count. Under `check`, all of them must finish."""
+    """The attempts that race for a count. Under `check`, the search's figures need confirming."""
+    writes = counting.certificate is not None
+    if writes and traits.obstacle_to_certificate:
+        raise InputError(traits.obstacle_to_certificate)
+    if counting.check and not traits.obstacle_to_certificate:
+        # Neither way of confirming can tell that it will not finish, so even one core is shared.
+        search = Attempt(Engine.SEARCH, max(cores - 1, 1))
+        certifying = replace(search, gives_certificate=writes, checks_certificate=True)
+        return [certifying, Attempt(Engine.BDD, delay=BDD_DELAY)]
+    if writes:
+        return [Attempt(Engine.SEARCH, cores, gives_certificate=True)]
     if counting.engine != "auto" and not counting.check:
         return [Attempt(Engine(counting.engine), cores)]
     if traits.projected:
@@ -106,6 +132,9 @@ def count_with(
 
         count_by_bdd(emit, problem.plain(), wanted, memory=attempt.memory)
         return
+    if attempt.gives_certificate:
+        certify_with(emit, attempt, problem.plain(), wanted)
+        return
     from clustercount.exact.search.count import count as count_by_search
 
     count_by_search(
@@ -118,6 +147,28 @@ def count_with(
         theorems=attempt.theorems,
         statistics=attempt.statistics,
     )
+    # The count came first, since it may use techniques that a certificate has no rule for.
+    if attempt.checks_certificate:
+        certify_with(emit, attempt, problem.plain(), wanted)
+
+
+def certify_with(
+    emit: Emit, attempt: Attempt, problem: "Problem", wanted: Collection[Figure]
+) -> None:
+    from clustercount.exact.search.certificate.write import certify
+    from clustercount.exact.search.settings import Settings
+
+    settings = Settings.of(attempt.memory, attempt.cores, attempt.seed % 2**31, attempt.theorems)
+    emit(Activity("searching, for a certificate"))
+    text = certify(settings, emit if attempt.gives_certificate else ignore, problem, wanted)
+    if attempt.gives_certificate:
+        if attempt.statistics:
+            emit(settings.recorder.statistics())
+        emit(Certificate(text))
+    if attempt.checks_certificate:
+        from clustercount.checker.check import verdict_on
+
+        emit(verdict_on(problem, enumerate(text.splitlines(), 1), "the certificate", emit))
 
 
 def figure_of(problem: "Problem", figure: Figure, attempt: Attempt | None = None) -> int:

@@ -136,6 +136,18 @@ class Problem:
         """Is this the colouring of a graph, with the same colours for every vertex?"""
         return not len(self.clauses) and not self.constraints and len(np.unique(self.sizes)) == 1
 
+    @property
+    def is_cnf_with_xors(self) -> bool:
+        """Is this a CNF, but for any XORs?"""
+        only_xors = all(isinstance(each, Xor) for each in self.constraints)
+        return only_xors and not len(self.edges) and bool((self.sizes == 2).all())
+
+    @property
+    def is_list_colouring(self) -> bool:
+        """Is this the colouring of a graph, but for any constraints on single vertices?"""
+        only_unary = all(len(each.scope) == 1 for each in self.constraints)
+        return only_unary and not len(self.clauses) and len(set(self.sizes.tolist())) == 1
+
     def plain(self) -> "Problem":
         """The same problem without users' objects, which a worker could not unpickle."""
         ranges = {size: range(size) for size in np.unique(self.sizes).tolist()}

@@ -8,6 +8,13 @@ from clustercount.results.events import Figure
 from clustercount.results.statistics import Statistics
 
 
+def spelled_out(result: Any) -> str:
+    """The repr of a dataclass whose integers may be too long for `repr`."""
+    values = ((each.name, getattr(result, each.name)) for each in fields(result))
+    shown = (f"{name}={digits(v) if type(v) is int else repr(v)}" for name, v in values)
+    return f"{type(result).__name__}({', '.join(shown)})"
+
+
 @dataclass(frozen=True, repr=False)
 class Count:
     """The figures of one instance. One that is unknown, or was not asked for, is None."""
@@ -23,18 +30,17 @@ class Count:
     solutions: int | None = None
     engine: str | None = None
     seconds: float = 0
-    checked: bool = False  # both engines finished, and agree
+    checked: bool = False  # the search's figures were confirmed
     clusters_at_least: int | None = None  # what was proved, where `clusters` is unknown
     rigid: bool = False  # it was proved that no variable can flip
     # For each figure that the engines disagree on: (engine, its value) pairs.
     disputed: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     statistics: Statistics | None = None  # on request
+    checked_by: str | None = None  # "bdd" or "certificate"
 
     def __repr__(self) -> str:
-        values = ((each.name, getattr(self, each.name)) for each in fields(self))
-        shown = (f"{name}={digits(v) if type(v) is int else repr(v)}" for name, v in values)
-        return f"{type(self).__name__}({', '.join(shown)})"
+        return spelled_out(self)
 
     def as_json(self) -> dict[str, Any]:
         line: dict[str, Any] = {
@@ -46,6 +52,7 @@ class Count:
             **{figure.value: optional_digits(getattr(self, figure)) for figure in Figure},
             "clusters_at_least": optional_digits(self.clusters_at_least),
             "checked": self.checked,
+            "checked_by": self.checked_by,
             "engine": self.engine,
             "seconds": round(self.seconds, 4),
         }

@@ -20,6 +20,7 @@ from clustercount.studies.results import ResultsFile
 from clustercount.studies.resuming import Obtained
 from clustercount.studies.study import SEVERAL, Listener, Study, carry_out
 
+ONE_INSTANCE = "a certificate is of one instance, and there are several"
 DEFAULT_READING = {
     "format": None,
     "colors": 3,
@@ -160,6 +161,12 @@ def study_files(
     listener: Listener | None,
 ) -> list[Record]:
     files = [File(name, reading) for name in expand(paths, bool(reading.get("format")), output)]
+    certificate = study.counting.certificate
+    if certificate is not None:
+        if len(files) > 1:
+            raise InputError(ONE_INSTANCE)
+        if output is not None and os.path.realpath(output) == os.path.realpath(certificate):
+            raise InputError("is the results file, so it cannot be the certificate", certificate)
     with ExitStack() as stack:
         results = None
         if output is not None:
@@ -174,6 +181,8 @@ def study_files(
         records = carry_out(study, files, results, listener)
         for file, record in zip(files, records.copy(), strict=True):
             if record.status == SEVERAL:
+                if certificate is not None:
+                    raise InputError(ONE_INSTANCE, file.name)
                 if results:
                     results.forget(file.origin["key"])
                 records += carry_out(study, instances_within(file), results, listener)
@@ -196,6 +205,7 @@ def count_files(
     cores: int | None = None,
     seed: int = 0,
     statistics: bool = False,
+    certificate: PathName | None = None,
     output: PathName | None = None,
     listener: Listener | None = None,
     **reading: Any,
@@ -204,9 +214,10 @@ def count_files(
 
     Bad input or a limit shows in that instance's `status`, and the rest still run. `output` is a
     results file to append to and to resume from. `listener` is called with each record in turn.
-    Other keywords are those of `read`.
+    A `certificate` needs a single instance. Other keywords are those of `read`.
     """
     options = {"solutions": solutions, "check": check, **reading_options(reading)}
-    counting = Counting(solutions, engine, check, cores, seed, statistics)
+    path = None if certificate is None else os.fspath(certificate)
+    counting = Counting(solutions, engine, check, cores, seed, statistics, path)
     study = Study("count", options, counting, timeout, memory, jobs)
     return study_files(study, as_list(paths), reading, output, listener)

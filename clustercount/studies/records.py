@@ -121,7 +121,6 @@ class Record(Count):
     """A `Count`, with what a study adds to it."""
 
     clusters_at_most: int | None = None
-    checked_by: str | None = None
     error: str | None = None
     error_kind: str | None = None  # "input" or "worker"
     estimates: dict[str, Cell] | None = None
@@ -179,7 +178,8 @@ class Record(Count):
         return cls(
             **values,
             clusters_at_most=_count(line.get("clusters_at_most")),
-            checked_by=line.get("checked_by"),
+            # Version 0.1.0 could check only by the BDD engine.
+            checked_by=line.get("checked_by", "bdd" if line["checked"] else None),
             disputed={
                 name: [(engine, from_digits(value)) for engine, value in claims]
                 for name, claims in dict(line.get("disputed", {})).items()

@@ -72,7 +72,9 @@ class Study:
         )
 
     def settles(self, record: Record) -> bool:
-        return resuming.is_settled(record, Limits(self.timeout, self.memory))
+        """No stored line stands in for a certificate."""
+        is_settled = resuming.is_settled(record, Limits(self.timeout, self.memory))
+        return is_settled and self.counting.certificate is None
 
 
 def _figures(study: Study, instance: Instance, earlier: Record | None, budget: Budget) -> Record:
@@ -95,7 +97,7 @@ def _figures(study: Study, instance: Instance, earlier: Record | None, budget: B
 def _counted(
     study: Study, instance: Instance, packed: Packed, earlier: Record | None, budget: Budget
 ) -> Record:
-    if earlier and earlier.status == "ok":
+    if earlier and earlier.status == "ok" and study.counting.certificate is None:
         record = Record.of(earlier, file=instance.name)
     else:
         try:
@@ -183,6 +185,8 @@ def carry_out(
 
     def done(task: Task, record: Record) -> None:
         is_whole = record.status not in (SEVERAL, "interrupted")
+        if study.counting.certificate is not None and task[2] is not None:
+            is_whole = record.status in ("ok", "mismatch")  # else the stored line may say more
         if results and is_whole and resuming.replaces(record, task[2]):
             results.append(record)
         announce(Done(1))

@@ -8,6 +8,7 @@ NB_MODULE(_native, module) {
     bind_trace(search);
     bind_search(search);
     bind_shapes(search);
+    bind_certificate(module.def_submodule("certificate", "Writes the lines of a certificate."));
     bind_graphs(module.def_submodule("graphs", "Routines on graphs."));
     bind_paths(module.def_submodule("paths", "Single changes to solutions."));
     bind_approx(module.def_submodule("approx", "Hot loops of message passing."));

@@ -75,5 +75,10 @@ void bind_preprocess(nb::module_ module, nb::module_ passes) {
         "formula"_a, "start"_a, "meter"_a,
         "A solution whose first values are `start`, if there is one.");
     module.def("prove_rigid", prove_rigid, "database"_a, "budget"_a, "meter"_a, Unlocked());
-    module.def("is_contractible", is_contractible, "formula"_a, "budget"_a, "meter"_a, Unlocked());
+    module.def(
+        "is_contractible",
+        [](const Formula& formula, uint64_t budget, Meter& meter) {
+            return is_contractible(formula, budget, meter);
+        },
+        "formula"_a, "budget"_a, "meter"_a, Unlocked());
 }

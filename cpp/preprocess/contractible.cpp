@@ -33,7 +33,8 @@ bool may_flip(Solver& solver, std::span<const Variable> scope, const Clause& cla
 
 }  // namespace
 
-bool is_contractible(const Formula& formula, uint64_t budget, Meter& meter) {
+bool is_contractible(const Formula& formula, uint64_t budget, Meter& meter,
+                     std::vector<Literal>* high_literals) {
     auto unbarred = [&](Literal literal) { return !formula.barred[variable_of(literal)]; };
     auto is_binary = [&](const Clause& clause) {
         return std::ranges::count_if(clause, unbarred) <= 2;
@@ -76,7 +77,10 @@ bool is_contractible(const Formula& formula, uint64_t budget, Meter& meter) {
                         directions.clauses.push_back({high[i], high[j]});
                 }
         }
-        if (directions.clauses.size() == known) return true;
+        if (directions.clauses.size() > known) continue;
+        if (high_literals)
+            for (Variable v : scope) high_literals->push_back(negate(chooser.phase(v)));
+        return true;
     }
     return false;
 }

@@ -13,7 +13,9 @@
 
 namespace search {
 
-// False means only that no proof was found within the budget.
-bool is_contractible(const Formula& formula, uint64_t budget, Meter& meter);
+// False means only that no proof was found within the budget. A proof by directions leaves in
+// `high_literals` the value that each variable flips down from.
+bool is_contractible(const Formula& formula, uint64_t budget, Meter& meter,
+                     std::vector<Literal>* high_literals = nullptr);
 
 }  // namespace search

@@ -14,8 +14,8 @@ bool set_pure_literals(Database& database, uint64_t, Meter& meter) {
         Literal pure = negate(absent.back());
         absent.pop_back();
         if (database.barred(variable_of(pure)) || !database.count(pure)) continue;
-        database.way_back.require(pure);
         for (ClauseId id : database.clauses_of(pure)) {
+            database.way_back.require(pure, database[id]);
             for (Literal literal : database[id])
                 if (database.count(literal) == 1) absent.push_back(literal);
             database.remove(id);

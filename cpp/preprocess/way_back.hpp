@@ -32,6 +32,14 @@ public:
     void up(Point& point) const;
     void down(Point& point) const;
 
+    // Visits the arguments of each `require`, in the order of the passes.
+    template <class Visit>
+    void for_each_requirement(Visit visit) const {
+        for (const Step& each : ups_)
+            if (each.kind == Kind::require)
+                visit(each.literal, std::span(items_).subspan(each.start, each.end - each.start));
+    }
+
 private:
     enum class Kind : uint8_t { require, parity, keep_mixed };
     struct Step {

@@ -1,0 +1,79 @@
+"""What the writer writes is valid, and has the right figures."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from math import factorial
+
+import networkx as nx
+import pytest
+
+import clustercount as cc
+from clustercount.exact.search.certificate import ruled
+from clustercount.exact.search.portfolio.strategies import ACTIVITY, STRATEGIES, SYMMETRIC
+from clustercount.exact.search.techniques import EVERYTHING, Technique
+from tests import brute
+from tests.checker.certifying import figures_in, small_problem, verdict, written
+from tests.exact.search import mixes
+from tests.fuzzing import instances
+
+
+def words_in(text):
+    return {line.split()[0] for line in text.splitlines()}
+
+
+def test_figures_equal_brute_force_under_any_mix_of_techniques():
+    used = Counter()
+    for seed in range(200):
+        problem = small_problem(seed)
+        text = written(problem, mixes.random_settings(seed), solutions=True)
+        found = verdict(problem, text)
+        assert found.valid, (seed, found)
+        assert figures_in(found) == brute.figures(problem), seed
+        used.update(words_in(text))
+    assert min(used[word] for word in ("eliminate", "no_holes", "pin", "split", "rename")) >= 3
+
+
+@pytest.mark.parametrize(
+    "family", ["structured", "threshold", "hubs", "siblings", "orbits", "colouring"]
+)
+def test_larger_figures_equal_those_of_a_plain_count(family):
+    for seed in range(3):
+        problem = instances.LARGE[family][1](random.Random(seed))
+        found = verdict(problem, written(problem))
+        assert found.valid, (seed, found)
+        assert figures_in(found) == mixes.figures(problem, wanted=figures_in(found))
+
+
+def test_gluing_reaches_through_renamed_components():
+    """The 3-colourings of a 12-cycle: winding numbers 0 and +-6, and six frozen ones."""
+    cycle = cc.Problem.from_graph(nx.cycle_graph(12))
+    settings = replace(mixes.DEFAULT, techniques=mixes.only(), strategies=mixes.Always([SYMMETRIC]))
+    text = written(cycle, settings)
+    assert "rename" in words_in(text)
+    assert figures_in(verdict(cycle, text)) == {"clusters": 9, "z_minus_one": 6}
+
+
+def test_a_deep_search_is_glued_without_running_out_of_stack():
+    """Not all equal, on an odd number of variables, is a sphere of odd dimension."""
+    problem = cc.Problem.from_cnf([range(1, 402), range(-401, 0)])
+    assert figures_in(verdict(problem, written(problem))) == {"clusters": 1, "z_minus_one": 0}
+
+
+def test_pinning_spares_the_solver_a_pigeonhole_proof():
+    """A clique with just enough colours is frozen in each of its colourings."""
+    clique = cc.Problem.from_graph(nx.complete_graph(25), 25)
+    assert verdict(clique, written(clique)).clusters == factorial(25)
+
+
+def test_only_what_has_a_rule_is_switched_on():
+    newcomer = ACTIVITY.replace(name="newcomer")
+    settings = ruled.ruled(replace(mixes.DEFAULT, strategies=mixes.Always([newcomer])))
+    assert not settings.techniques.allows(Technique("newcomer", EVERYTHING))
+    assert settings.techniques.allows(Technique("probe", EVERYTHING))
+    assert [each.name for each in settings.strategies(None)] == ["activity"]
+
+
+def test_every_name_with_a_rule_exists():
+    assert set(mixes.SWITCHES) >= ruled.PASSES | ruled.OTHER_TECHNIQUES
+    assert {each.name for each in STRATEGIES} >= ruled.STRATEGIES
