@@ -1,0 +1,164 @@
+"""How far each question reaches beside the count, on the corpus's satisfiable, unprojected CNFs.
+
+Each task reads its file and answers in a forked process, on one core, under a limit on CPU time.
+Uniform sampling runs beside UniGen, and beside d4's compilation with ddnnife's sampling.
+"""
+
+import argparse
+import json
+import os
+import resource
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import geometric_mean
+
+import clustercount as cc
+from clustercount.api.naming import all_named
+from clustercount.exact import plan
+from clustercount.exact.search import compiler, count  # noqa: F401 (so that no task pays for them)
+from clustercount.queries.census import TakeCensus
+from clustercount.queries.marginals import FindMarginals
+from clustercount.queries.question import Answer, Question
+from clustercount.queries.sample import Diverse, Uniform
+from clustercount.results.events import Figure, ignore
+from clustercount.runs.machine import resident_size
+
+FAMILIES = ("counting", "featuremodels", "maris05", "mcc", "satcomp", "satlib")
+SAMPLES = 1000
+MEMORY = 6 << 30
+
+Times = dict[str, float | None]  # by task; None at the limit
+
+
+def ask(question: Question[Answer], problem: cc.Problem) -> Answer:
+    attempts = plan.attempts_to_answer(plan.Traits.of(problem), plan.Counting(), 1, None)
+    return plan.compile_with(ignore, attempts, problem, question.answer)[1]
+
+
+def count_clusters(problem: cc.Problem) -> None:
+    if not plan.figure_of(problem, Figure.CLUSTERS):
+        raise LookupError
+
+
+def count_all(problem: cc.Problem) -> None:
+    plan.count_with(ignore, plan.Attempt(plan.Engine.SEARCH), problem, list(Figure))
+
+
+def sample(problem: cc.Problem) -> None:
+    drawn = list(all_named(problem, ask(Uniform(SAMPLES, 0), problem).points))
+    assert len(drawn) == SAMPLES
+
+
+def unigen(problem: cc.Problem) -> None:
+    import pyunigen
+
+    sampler = pyunigen.Sampler()
+    for clause in problem.clauses:
+        sampler.add_clause(list(clause))
+    drawn = sampler.sample(num=SAMPLES, sampling_set=list(problem.names))[2]
+    assert len(drawn) >= SAMPLES
+
+
+def d4_ddnnife(problem: cc.Problem) -> None:
+    import ddnnife
+    import py_d4
+
+    circuit = py_d4.Solver(list(map(list, problem.clauses)), problem.variables).compile()
+    with tempfile.NamedTemporaryFile("w", suffix=".nnf") as file:
+        file.write(circuit.getNNFString())
+        file.flush()
+        loaded = ddnnife.Ddnnf.from_file(file.name, problem.variables)
+    assert len(loaded.as_mut().random([], SAMPLES, 0)) == SAMPLES
+
+
+# Each task, and the one whose reach it is held against.
+TASKS: dict[str, tuple[Callable[[cc.Problem], object], str | None]] = {
+    "count": (count_clusters, None),
+    "count --solutions": (count_all, "count"),
+    "sample --diverse": (lambda problem: ask(Diverse(10, 0), problem), "count"),
+    "sample": (sample, "count --solutions"),
+    "marginals --method solutions": (
+        lambda problem: ask(FindMarginals("solutions"), problem),
+        "count --solutions",
+    ),
+    "clusters": (lambda problem: ask(TakeCensus(10), problem), "count --solutions"),
+    "marginals": (lambda problem: ask(FindMarginals("clusters"), problem), "count --solutions"),
+    "unigen": (unigen, "count"),
+    "d4 and ddnnife": (d4_ddnnife, "count"),
+}
+UNSATISFIABLE = 20
+
+
+def cpu_seconds(task: str, path: Path, limit: int) -> float | None:
+    """None at the limit. Raises LookupError if the file turns out to have no solution."""
+    if not (child := os.fork()):
+        resource.setrlimit(resource.RLIMIT_CPU, (limit, limit))
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        try:
+            TASKS[task][0](cc.read(path, project=False, lenient=True))
+        except LookupError:
+            os._exit(UNSATISFIABLE)
+        except BaseException as error:
+            print(f"{path.name}, {task}: {error!r}", file=sys.stderr)
+            os._exit(1)
+        os._exit(0)
+    while not (ended := os.wait4(child, os.WNOHANG))[0]:
+        time.sleep(0.02)
+        if resident_size(child) > MEMORY:
+            os.kill(child, signal.SIGKILL)
+    _, status, usage = ended
+    if os.waitstatus_to_exitcode(status) == UNSATISFIABLE:
+        raise LookupError
+    return None if status else usage.ru_utime + usage.ru_stime
+
+
+def summarise(results: dict[str, Times]) -> None:
+    def finished(task: str) -> set[str]:
+        return {file for file, times in results.items() if times.get(task) is not None}
+
+    for task, (_, against) in TASKS.items():
+        among = finished(against or task)
+        beside = f", {len(finished(task) & among)} of the {len(among)} of {against}" * bool(against)
+        print(f"{task}: {len(finished(task))} files{beside}")
+    ratios = [
+        min(peers) / (times["sample"] or 1)
+        for times in map(results.__getitem__, finished("sample"))
+        if (peers := [own for peer in ("unigen", "d4 and ddnnife") if (own := times.get(peer))])
+    ]
+    if ratios:
+        speed = f"{geometric_mean(ratios):.1f} times as fast as the faster peer"
+        print(f"sample: {speed}, in the geometric mean over {len(ratios)} files")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpus", type=Path, required=True)
+    parser.add_argument("--timeout", type=int, default=10, help="CPU seconds for each task")
+    parser.add_argument("--task", action="append", choices=TASKS, help="by default, all")
+    parser.add_argument("--results", type=Path, help="keeps the times, and skips those that it has")
+    parser.add_argument("--retry", action="store_true", help="run again what reached the limit")
+    options = parser.parse_args()
+    kept = options.results and options.results.exists()
+    results: dict[str, Times] = json.loads(options.results.read_text()) if kept else {}
+    for path in sorted(each for name in FAMILIES for each in (options.corpus / name).iterdir()):
+        times = results.setdefault(f"{path.parent.name}/{path.name}", {})
+        for task in options.task or TASKS:
+            against = TASKS[task][1]
+            is_due = task not in times or (options.retry and times[task] is None)
+            if "unsatisfiable" in times or not is_due or (against and not times.get(against)):
+                continue
+            try:
+                times[task] = cpu_seconds(task, path, options.timeout)
+            except LookupError:
+                times["unsatisfiable"] = None
+            if options.results:
+                options.results.write_text(json.dumps(results))
+    summarise(results)
+
+
+if __name__ == "__main__":
+    main()
