@@ -9,7 +9,7 @@ connected components of the points inside. *Z* is the sum of (-1)^(number of sta
 inside. A variable in no clause changes neither figure, so a formula is just a set of clauses.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import count
 
 from pysat.solvers import Solver
@@ -38,11 +38,14 @@ def bar(variable: int) -> Clause:
 class Boxes:
     """The boxes inside a growing formula: a Boolean for each literal, never both true."""
 
-    def __init__(self, formula: Iterable[Clause]) -> None:
+    def __init__(self, formula: Collection[Clause]) -> None:
         self.solver = Solver("glucose4")
         self.fresh = count(1).__next__
         self.booleans: dict[int, int] = {}
         self.known: Formula = set()
+        for v in variables_of(each for each in formula if len(each) == 2 and not sum(each)):
+            boolean = self.fresh()  # one is enough for a barred variable
+            self.booleans |= {v: boolean, -v: -boolean}
         for clause in formula:
             self.add(clause)
 
