@@ -19,7 +19,6 @@ from statistics import geometric_mean
 import clustercount as cc
 from clustercount.api.naming import all_named
 from clustercount.exact import plan
-from clustercount.exact.search import compiler, count  # noqa: F401 (so that no task pays for them)
 from clustercount.queries.census import TakeCensus
 from clustercount.queries.marginals import FindMarginals
 from clustercount.queries.question import Answer, Question
@@ -142,6 +141,8 @@ def main() -> None:
     parser.add_argument("--results", type=Path, help="keeps the times, and skips those that it has")
     parser.add_argument("--retry", action="store_true", help="run again what reached the limit")
     options = parser.parse_args()
+    for task in options.task or TASKS:  # so that no task pays for its imports
+        TASKS[task][0](cc.Problem.from_cnf([[1, 2, 3], [-1, -2, -3]]))
     kept = options.results and options.results.exists()
     results: dict[str, Times] = json.loads(options.results.read_text()) if kept else {}
     for path in sorted(each for name in FAMILIES for each in (options.corpus / name).iterdir()):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from clustercount._native.search import Goal, Trace
+from clustercount._native.search import Goal
 from clustercount.exact import compiled
 from clustercount.exact.compiled import (
     Box,
@@ -24,8 +24,9 @@ from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.shapes.circuit import CircuitBuilder
 from clustercount.exact.search.shapes.part import part_of
 from clustercount.exact.search.shapes.pieces import Piece, pieces_of
+from clustercount.exact.search.shapes.recount import Overtaken, Recounter, RigidPart
 from clustercount.exact.search.shapes.tallies import weigh
-from clustercount.exact.search.shapes.tracing import traced
+from clustercount.exact.search.shapes.tracing import trace_of
 from clustercount.problem import Problem
 from clustercount.problem.packing import Packing
 from clustercount.results.events import Activity, Emit
@@ -53,18 +54,18 @@ class SearchCompiler:
         return solutions if solutions.count else None
 
     def solution_tallies(self) -> list[Weighed] | None:
-        found = self._in_pieces(lambda piece: self._weighed(piece, Goal.SOLUTIONS))
+        found = self._in_pieces(self._weigh_solutions)
         return found and loose_tallies(found[0]) + found[1]
 
     def z_tallies(self) -> list[Weighed] | None:
-        found = self._in_pieces(lambda piece: self._weighed(piece, Goal.BOXES))
+        found = self._in_pieces(self._weigh_boxes)
         return found and [Weighed(1, completed({}, found[0], 1)), *found[1]]
 
     def circuit(self) -> compiled.Circuit:
         builder = CircuitBuilder(self.problem)
 
         def add(piece: Piece) -> Piece | None:
-            if (trace := self._trace(piece, Goal.SOLUTIONS)) is None:
+            if (trace := trace_of(self.settings, piece, Goal.SOLUTIONS)) is None:
                 return None
             builder.add_piece(piece, trace)
             return piece
@@ -75,7 +76,7 @@ class SearchCompiler:
         return builder.circuit()
 
     def shapes(self, with_z: bool) -> Shapes | None:
-        found = self._in_pieces(lambda piece: part_of(self.settings, piece))
+        found = self._in_pieces(self._part)
         return found and Shapes(*found)
 
     def two_apart(self, pace: Pace) -> Sequence[Point] | None:
@@ -95,12 +96,26 @@ class SearchCompiler:
             return []
         return best_first.searches(packing, start, goal, shortest, self.settings.memory // 2)
 
-    def _trace(self, piece: Piece, goal: Goal) -> Trace | None:
-        return traced(self.settings, piece, goal, lambda trace, memory, timer: trace)
+    def _weigh_solutions(self, piece: Piece) -> Weighed | None:
+        recounter = Recounter(self.settings, self.problem, piece)
+        try:
+            trace = trace_of(replace(self.settings, pace=recounter.pace), piece, Goal.SOLUTIONS)
+        except (Overtaken, MemoryError):
+            return recounter.weighed()
+        return None if trace is None else weigh(piece, trace, signed=False)
 
-    def _weighed(self, piece: Piece, goal: Goal) -> Weighed | None:
-        trace = self._trace(piece, goal)
-        return None if trace is None else weigh(piece, trace, signed=goal is Goal.BOXES)
+    def _weigh_boxes(self, piece: Piece) -> Weighed | None:
+        trace = trace_of(self.settings, piece, Goal.BOXES)
+        return None if trace is None else weigh(piece, trace, signed=True)
+
+    def _part(self, piece: Piece) -> compiled.Part | None:
+        recounter = Recounter(self.settings, self.problem, piece)
+        try:
+            return part_of(replace(self.settings, pace=recounter.pace_if_rigid), piece)
+        except (Overtaken, MemoryError):
+            if not recounter.is_rigid:
+                raise
+            return RigidPart(recounter) if recounter.count else None
 
     def _in_pieces(self, work: Callable[[Piece], Result | None]) -> tuple[Box, list[Result]] | None:
         """The loose box, and what `work` makes of each piece. None stands for no solution."""

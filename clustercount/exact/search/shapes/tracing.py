@@ -53,8 +53,14 @@ def traced(settings: Settings, piece: Piece, goal: Goal, finish: Finish[Result])
     scheduler = Scheduler(settings.cores, formula.variables, settings.recorder)
     for strategy in strategies:
         scheduler.add(partial(run, strategy), partial(share_of, formula, strategy))
+    if settings.pace:
+        scheduler.keep_pace(settings.pace)
     for _ in scheduler.run():
         pass
     if not results:
         raise MemoryError
     return results[0]
+
+
+def trace_of(settings: Settings, piece: Piece, goal: Goal) -> Trace | None:
+    return traced(settings, piece, goal, lambda trace, memory, timer: trace)
