@@ -18,7 +18,7 @@ MAY_IMPORT = {
     "runs": set(),
     "formats": {"problem"},
     "approx": {"problem"},
-    "checker": {"problem"},
+    "checker": {"problem", "formats"},
     "exact.compiled": {"problem"},
     "exact.bdd": COMPILED,
     "exact.search": COMPILED,

@@ -1,4 +1,4 @@
-"""What a formula means, and the one question that is put to a SAT solver.
+"""What a formula means, and the questions that are put to a SAT solver.
 
 A *box* gives each variable 0, 1 or *, and * makes both of the variable's literals false. A box is
 *inside* a formula when every clause has a true literal. So the clause (x, -x) forbids x = *, and is
@@ -46,8 +46,7 @@ class Boxes:
         for v in variables_of(each for each in formula if len(each) == 2 and not sum(each)):
             boolean = self.fresh()  # one is enough for a barred variable
             self.booleans |= {v: boolean, -v: -boolean}
-        for clause in formula:
-            self.add(clause)
+        self.add(formula)
 
     def boolean(self, literal: int) -> int:
         if literal not in self.booleans:
@@ -55,8 +54,8 @@ class Boxes:
             self.solver.add_clause([-self.booleans[literal], -self.booleans[-literal]])
         return self.booleans[literal]
 
-    def add(self, clause: Clause) -> None:
-        if clause not in self.known:
+    def add(self, clauses: Iterable[Clause]) -> None:
+        for clause in clauses:
             self.known.add(clause)
             self.solver.add_clause([self.boolean(literal) for literal in clause])
 
@@ -82,4 +81,4 @@ class Boxes:
         for clause in clauses:
             if clause not in self.known:
                 require(self.imply(clause), complaint)
-                self.add(clause)
+                self.add([clause])

@@ -6,8 +6,8 @@ from clustercount.checker import rules
 from clustercount.checker.boxes import Formula, Refused
 from clustercount.checker.encode import encode
 from clustercount.checker.glue import Gluing
-from clustercount.checker.reader import Reader
-from clustercount.checker.search import Search
+from clustercount.checker.search import Search, z_of
+from clustercount.formats.certificate import Reader
 from clustercount.problem import Problem
 from clustercount.results.certificates import Verdict
 from clustercount.results.events import Emit
@@ -26,8 +26,7 @@ def verdict_on(
             found.append(figures_of(encode(problem, solutions=True), reader)[1])
     except Refused as refusal:
         return Verdict(False, f"line {reader.current}: {refusal}")
-    if reader.expect("end") or reader.word:
-        raise reader.malformed()
+    reader.end()
     is_valid = claimed == found
     return Verdict(is_valid, None if is_valid else "it claims other figures", *found)
 
@@ -53,6 +52,6 @@ def figures_of(whole: Formula, reader: Reader) -> tuple[int, int]:
             pending.append((pinned, has_no_holes))
         else:
             search = Search(formula, reader)
-            z *= search.z
-            clusters *= search.z if has_no_holes else Gluing(search).clusters
+            z *= z_of(search.root)
+            clusters *= z_of(search.root) if has_no_holes else Gluing(search).clusters
     return clusters, z

@@ -56,12 +56,8 @@ def from_graph(problem: Problem, solutions: bool) -> tuple[list[list[int]], int]
     may = [[q * vertex + c + 1 for c in range(q)] for vertex in range(problem.variables)]
     clauses = list(may)
     clauses += [[-may[u][c], -may[v][c]] for u, v in problem.edges.tolist() for c in range(q)]
-    clauses += [
-        [-may[each.scope[0]][c]]
-        for each in problem.constraints
-        for c in range(q)
-        if not each.allows([c])
-    ]
+    for unary in problem.constraints:
+        clauses += [[-may[unary.scope[0]][c]] for c in range(q) if not unary.allows([c])]
     if solutions:
         clauses += [[-a, -b] for colours in may for a, b in combinations(colours, 2)]
     return clauses, q * problem.variables

@@ -27,7 +27,7 @@ Vertex = tuple[int, int]  # a side, and the name of a cluster there
 
 @dataclass(eq=False)
 class Block:
-    factors: tuple[list[Node], ...]  # its share of the branches 0, 1 and *
+    shares: tuple[list[Node], ...]  # of the factors of the branches 0, 1 and *
     parents: dict[Vertex, Vertex] = field(default_factory=dict)  # of the vertices with an edge
 
     def root(self, vertex: Vertex) -> Vertex:
@@ -43,7 +43,7 @@ class Gluing:
         self.bit = search.bit
         self.counts: dict[Node, int] = {}
         self.joins: dict[Node, tuple[list[Node], list[Block]]] = {}
-        self.listed: dict[Node, list[int]] = {}
+        self.named: dict[Node, dict[int, int]] = {}  # a point for each name
         self.clusters = self.count_all(search.root.factors) if search.root else 0
 
     def count_all(self, factors: list[Node]) -> int:
@@ -55,36 +55,31 @@ class Gluing:
         return self.counts[node]
 
     def glue(self, node: Node) -> int:
-        """A factor of all three branches is independent of the rest. One with a single cluster on
-        a side tells no two clusters apart, and is left out."""
+        """A factor of all three branches multiplies out. One with one cluster is left out."""
         zero, one, star = node.branches
         if not (zero and one and star):
             return sum([self.count_all(each.factors) for each in (zero, one) if each])
         common = set(zero.factors) & set(one.factors) & set(star.factors)
         blocks = [Block(([], [], [each])) for each in star.factors if each not in common]
-        sides = [
-            [f for f in s.factors if f not in common and self.count(f) > 1] for s in (zero, one)
-        ]
-        for side in (0, 1):
-            for factor in sides[side]:
-                merged = Block(([], [], []))
-                merged.factors[side].append(factor)
-                for block in [b for b in blocks if meets(factor, b.factors[2])]:
-                    blocks.remove(block)
-                    for share, more in zip(merged.factors, block.factors, strict=True):
-                        share += more
-                blocks.append(merged)
-        blocks = [block for block in blocks if block.factors[0] or block.factors[1]]
+        for side, branch in enumerate((zero, one)):
+            for factor in [f for f in branch.factors if f not in common and self.count(f) > 1]:
+                met = [
+                    b for b in blocks if any(f.variables & factor.variables for f in b.shares[2])
+                ]
+                merged = Block(tuple([f for b in met for f in b.shares[at]] for at in range(3)))
+                merged.shares[side].append(factor)
+                blocks = [*(block for block in blocks if block not in met), merged]
+        blocks = [block for block in blocks if block.shares[0] or block.shares[1]]
         self.joins[node] = list(common), blocks
 
         for block in blocks:
-            for point in self.points_of(self.ones(star), block.factors[2]):
-                ends = [block.root((s, self.name_all(block.factors[s], point))) for s in (0, 1)]
+            for point in self.points_of(star, block.shares[2]):
+                ends = [block.root((s, self.name_all(block.shares[s], point))) for s in (0, 1)]
                 block.parents[max(ends)] = min(ends)  # so every root is on side 0
         count = prod(sum(v == parent for v, parent in b.parents.items()) for b in blocks)
         for side in (0, 1):
             touched = prod(sum(at == side for at, _ in block.parents) for block in blocks)
-            count += self.count_all(sides[side]) - touched
+            count += prod([self.count_all(block.shares[side]) for block in blocks]) - touched
         return count * self.count_all(list(common))
 
     def name_all(self, factors: list[Node], point: int) -> int:
@@ -104,7 +99,7 @@ class Gluing:
             assert branch, "the point is inside, so its branch is not empty"
             return side * self.bit[node.x] + self.name_all(branch.factors, point)
         common, blocks = self.joins[node]
-        vertices = [(side, self.name_all(block.factors[side], point)) for block in blocks]
+        vertices = [(side, self.name_all(block.shares[side], point)) for block in blocks]
         if all(vertex in block.parents for block, vertex in zip(blocks, vertices, strict=True)):
             side, vertices = 0, list(map(Block.root, blocks, vertices))
         own = side * self.bit[node.x] + sum(name for _, name in vertices)
@@ -112,31 +107,21 @@ class Gluing:
 
     def points(self, node: Node) -> list[int]:
         """One point of each cluster."""
-        if node not in self.listed:
-            if node.twin:
-                back = {b: a for a, b in node.twin[1].items()}
-                found = [self.renamed(point, back) for point in self.points(node.twin[0])]
-            else:
-                named: dict[int, int] = {}
-                for side, branch in enumerate(node.branches[:2]):
-                    if branch and len(named) < self.count(node):
-                        base = side * self.bit[node.x] + self.ones(branch)
-                        for point in self.points_of(base, branch.factors):
-                            named.setdefault(self.name(node, point), point)
-                found = list(named.values())
-            self.listed[node] = found
-        return self.listed[node]
+        if node.twin:
+            back = {b: a for a, b in node.twin[1].items()}
+            return [self.renamed(point, back) for point in self.points(node.twin[0])]
+        named = self.named.setdefault(node, {})
+        for side, branch in enumerate(node.branches[:2]):
+            if branch and len(named) < self.count(node):
+                for point in self.points_of(branch, branch.factors, side * self.bit[node.x]):
+                    named.setdefault(self.name(node, point), point)
+        return list(named.values())
 
-    def points_of(self, base: int, factors: list[Node]) -> Iterator[int]:
-        return (base + sum(parts) for parts in product(*[self.points(each) for each in factors]))
-
-    def ones(self, branch: Branch) -> int:
-        return sum(self.bit[literal] for literal in branch.literals if literal > 0)
+    def points_of(self, branch: Branch, factors: list[Node], ones: int = 0) -> Iterator[int]:
+        """One point of each cluster of some factors, with the literals that their branch sets."""
+        ones += sum(self.bit[literal] for literal in branch.literals if literal > 0)
+        return (ones + sum(parts) for parts in product(*[self.points(each) for each in factors]))
 
     def renamed(self, point: int, names: dict[int, int]) -> int:
         pairs = ((a, b) for a, b in names.items() if b > 0)
         return sum(self.bit[b] for a, b in pairs if bool(point & self.bit[abs(a)]) == (a > 0))
-
-
-def meets(factor: Node, others: list[Node]) -> bool:
-    return any(factor.variables & other.variables for other in others)

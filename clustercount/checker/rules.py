@@ -4,7 +4,7 @@ from itertools import combinations
 from math import perm
 
 from clustercount.checker.boxes import Boxes, Formula, bar, require, variables_of
-from clustercount.checker.reader import Reader
+from clustercount.formats.certificate import Reader
 
 
 def simplify(formula: Formula, reader: Reader) -> list[Formula]:
@@ -20,8 +20,8 @@ def simplify(formula: Formula, reader: Reader) -> list[Formula]:
     """
     eliminated = []
     while reader.word == "eliminate":
-        head, field = reader.fields("eliminate", 2)
-        eliminated.append((reader.number_in(head), [frozenset(each) for each in field]))
+        [[x]], field = reader.fields("eliminate")
+        eliminated.append((x, [frozenset(each) for each in field]))
     factors = [set(map(frozenset, field)) for field in reader.fields("factors")]
     scopes = [variables_of(factor) for factor in factors]
     present = set().union(*scopes)
@@ -30,13 +30,12 @@ def simplify(formula: Formula, reader: Reader) -> list[Formula]:
 
     rebuilt = Boxes(left)
     for x, clauses in reversed(eliminated):
-        require(abs(x) not in present, f"the eliminated variable {x} comes back")
+        require(x not in present, f"the eliminated variable {x} comes back")
         require(all(len(each & bar(x)) == 1 for each in clauses), f"{x} needs one sign a clause")
         ups = [each - {x} for each in clauses if x in each]
         downs = [each - {-x} for each in clauses if -x in each]
         require(not (ups and downs) or rebuilt.imply_either(ups, downs), f"{x} loses a resolvent")
-        for clause in clauses:
-            rebuilt.add(clause)
+        rebuilt.add(clauses)
         present |= variables_of(clauses)
     rebuilt.confirm(formula, "a clause is lost")
     removed = [clause for _, clauses in eliminated for clause in clauses]
@@ -60,7 +59,7 @@ def confirm_no_holes(formula: Formula, reader: Reader) -> None:
     If no clause has three unbarred literals, then within each cluster let high mean false in one of
     its points. Barred variables are constant there, so no clause can be such a C.
     """
-    high = set(reader.exactly(1, *reader.fields("no_holes", 1))[0])
+    high = set(reader.fields("no_holes")[0][0])
     movable = {v for v in variables_of(formula) if bar(v) not in formula}
     if all(sum(abs(literal) in movable for literal in clause) <= 2 for clause in formula):
         return
@@ -85,8 +84,7 @@ def pin(formula: Formula, reader: Reader) -> tuple[Formula, int]:
     each pinned row has one colour and no star. That splits the boxes into isomorphic sets, one for
     each way to colour the pinned rows, which no flip connects.
     """
-    pinned, unpinned, others = reader.fields("pin", 3)
-    require(pinned, "no vertex is pinned")
+    pinned, unpinned, others = reader.fields("pin")
     clique, table, q = pinned + unpinned, pinned + unpinned + others, len(pinned[0])
     require(all(len(row) == q for row in table), "the rows differ in length")
     require(len(variables_of(table)) == q * len(table), "a variable is in the table twice")
@@ -101,9 +99,8 @@ def pin(formula: Formula, reader: Reader) -> tuple[Formula, int]:
     boxes.confirm(map(frozenset, rivals), "two vertices of the clique may share a colour")
     if len(clique) > q:
         return {frozenset()}, 1
-    diagonal = [row[at] for at, row in enumerate(clique)]
-    for literal in diagonal:
-        boxes.add(frozenset([literal]))
+    diagonal = [frozenset([row[at]]) for at, row in enumerate(clique)]
+    boxes.add(diagonal)
     absent = (-each for at, row in enumerate(pinned) for each in row if each != row[at])
     boxes.confirm((frozenset([each]) for each in absent), "a pinned vertex may change its colour")
-    return formula | {frozenset([each]) for each in diagonal[: len(pinned)]}, perm(q, len(pinned))
+    return formula.union(diagonal[: len(pinned)]), perm(q, len(pinned))

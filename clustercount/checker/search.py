@@ -19,7 +19,7 @@ from math import prod
 from operator import or_
 
 from clustercount.checker.boxes import Boxes, Formula, Refused, bar, require, variables_of
-from clustercount.checker.reader import Field, Reader
+from clustercount.formats.certificate import Field, Reader
 
 Path = tuple[int, ...]  # the literals that some splits make false
 
@@ -52,29 +52,26 @@ def z_of(branch: Branch | None) -> int:
 class Search:
     def __init__(self, formula: Formula, reader: Reader) -> None:
         self.formula, self.reader, self.boxes = formula, reader, Boxes(formula)
-        self.clauses = list(formula)
         self.bit: defaultdict[int, int] = defaultdict(lambda: 1 << len(self.bit))  # by variable
         self.holding: defaultdict[int, int] = defaultdict(int)  # the clauses of each literal
-        for position, clause in enumerate(self.clauses):
+        for position, clause in enumerate(formula):
             for literal in clause:
                 self.holding[literal] |= 1 << position
 
         self.nodes: list[Node] = []
         while reader.word in ("split", "rename"):
             self.nodes.append(self.read_split() if reader.word == "split" else self.read_rename())
-        [root] = reader.fields("root", 1)
-        self.root = self.read_branch(root)
-        self.z = z_of(self.root)
+        self.root = self.read_branch(*reader.fields("root"))
         self.check_all()
 
     # From the leaves up: the variables of each node, and its Z.
 
     def read_branch(self, field: Field) -> Branch | None:
-        if not field:
-            return None
-        literals, numbers = self.reader.exactly(2, field)
+        return Branch(field[0], self.earlier(field[1])) if field else None
+
+    def earlier(self, numbers: list[int]) -> list[Node]:
         require(all(0 < each <= len(self.nodes) for each in numbers), "no such node comes earlier")
-        return Branch(literals, [self.nodes[number - 1] for number in numbers])
+        return [self.nodes[number - 1] for number in numbers]
 
     def span(self, literals: list[int], factors: list[Node]) -> int:
         """The variables of the literals and the factors, which must be distinct."""
@@ -89,11 +86,10 @@ class Search:
         return list(accumulate(masks, or_, initial=reduce(or_, [f.near for f in factors], 0)))
 
     def read_split(self) -> Node:
-        head, *fields = self.reader.fields("split", 4)
-        x = self.reader.number_in(head)
+        [[x]], *fields = self.reader.fields("split")
         zero, one, star = branches = tuple(map(self.read_branch, fields))
-        if x < 0 or not (some := zero or one):
-            raise Refused("a split needs a variable, and a value for it")
+        if not (some := zero or one):
+            raise Refused("a split has no value for its variable")
         spans = {self.span([x, *each.literals], each.factors) for each in branches if each}
         require(len(spans) == 1, "the branches differ in their variables")
         near = self.near([x, *some.literals], some.factors)[-1]
@@ -101,13 +97,10 @@ class Search:
         return Node(self.reader.current, spans.pop(), z, near, x, branches)
 
     def read_rename(self) -> Node:
-        field, own = self.reader.fields("rename", 2)
-        [literals], theirs = self.reader.exactly(1, own), self.read_branch(field)
-        if not theirs or len(theirs.factors) != 1 or len(theirs.literals) != len(literals):
-            raise self.reader.malformed()
-        [twin] = theirs.factors
-        require(self.span(theirs.literals, []) == twin.variables, "not the twin's variables")
-        names = dict(zip(literals, theirs.literals, strict=True))
+        (theirs, numbers), [literals] = self.reader.fields("rename")
+        [twin] = self.earlier(numbers)
+        require(self.span(theirs, []) == twin.variables, "these are not the twin's variables")
+        names = dict(zip(literals, theirs, strict=True))
         names |= {-a: -b for a, b in names.items()}
         variables, near = self.span(literals, []), self.near(literals, [])[-1]
         return Node(self.reader.current, variables, twin.z, near, twin=(twin, names))
@@ -119,7 +112,7 @@ class Search:
             unset = self.span(list(variables_of(self.formula)), [])
             unset &= ~self.span(self.root.literals, self.root.factors)
             require(not unset, "a variable gets no value")
-        self.check_branch(self.root, (1 << len(self.clauses)) - 1, ())
+        self.check_branch(self.root, (1 << len(self.formula)) - 1, ())
         for node in reversed(self.nodes):
             self.reader.turn_to(node.line)
             if node.clauses is None:
@@ -140,7 +133,7 @@ class Search:
         self.check_branch(one, clauses ^ (clauses & self.holding[x]), (*node.path, -x))
         if star or (zero and one and bar(x) not in self.formula):  # else * is plainly empty
             self.check_branch(star, clauses, (*node.path, x, -x))
-        node.path = ()
+        node.path = ()  # to free its memory
 
     def check_branch(self, branch: Branch | None, left: int, path: Path) -> None:
         """`left` holds the clauses that are not yet true.
@@ -170,6 +163,6 @@ class Search:
         require(not unclaimed, "a branch falsifies a clause")
 
     def component(self, node: Node, clauses: int) -> Formula:
-        bits = zip(self.clauses, reversed(f"{clauses:b}"), strict=False)
+        bits = zip(self.formula, reversed(f"{clauses:b}"), strict=False)
         chosen = (clause for clause, bit in bits if bit == "1")
         return {frozenset(x for x in each if self.bit[abs(x)] & node.variables) for each in chosen}

@@ -128,7 +128,7 @@ FORGERIES = {
         [[1], [-1], [2, 3]],
         (1, 1),
         "split 1; | | | / root 2 3; 1;",
-        "a value for it",
+        "no value for its variable",
     ),
     "a ring has no holes": (
         RING,
@@ -193,7 +193,7 @@ def test_a_projection_is_not_taken_for_the_whole():
         ("p cnf 1 0", "not a certificate"),
         ("clustercount certificate 2", "later release"),
         (certificate((1, 1), "root ;;").removesuffix("end\n"), "cut short"),
-        (certificate((1, 1), "root ;;") + "root ;;", "malformed"),
+        (certificate((1, 1), "root ;;") + "root ;;", "follows `end`"),
         (certificate((1, 1), "root 0;;"), "line 4: this line is malformed"),
         (certificate((1, 1), "root ;; 1"), "malformed"),
         (certificate(("1.0", 1), "root ;;"), "malformed"),
