@@ -92,6 +92,7 @@ def count(
     problem: "Problem | str | os.PathLike[str] | IO[Any]",
     *,
     solutions: bool = False,
+    only: str | None = None,
     engine: str = "auto",
     check: bool = False,
     timeout: float | None = None,
@@ -105,12 +106,14 @@ def count(
 
     Two solutions are adjacent when they differ in one variable, and a cluster is a connected
     component. An unsatisfiable problem has 0 of each. A file is read as `read` would by default.
+    With `only` set to "clusters" or "z", the count ends once that figure is known.
 
     `engine` is "auto", "search" or "bdd". `check` has the BDD engine or a certificate confirm the
     figures; if that fails, the status is "mismatch" and a figure in dispute is None. At a limit
     this raises `LimitReached`, and at Ctrl-C `Interrupted`; the `partial` of either is a `Count`
-    with the figures already finished. With `statistics`, the result says where the search engine's
-    time went. `certificate` names a file to write, which the function `check` can check.
+    with the figures already finished, and proved bounds on the clusters. With `statistics`, the
+    result says where the search engine's time went. `certificate` names a file to write, which the
+    function `check` can check.
 
     >>> import clustercount as cc
     >>> result = cc.count(cc.Problem.from_cnf([[1, 2], [-1, -2]], variables=3), solutions=True)
@@ -118,7 +121,7 @@ def count(
     (2, 2, 4)
     """
     path = None if certificate is None else os.fspath(certificate)
-    counting = Counting(solutions, engine, check, cores, seed, statistics, path)
+    counting = Counting(solutions, engine, check, cores, seed, statistics, path, only)
     budget = Budget(Limits(timeout, memory))
     if isinstance(problem, str | os.PathLike):
         file = os.fspath(problem)

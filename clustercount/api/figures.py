@@ -12,6 +12,7 @@ from clustercount.results.certificates import Certificate, Verdict
 from clustercount.results.count import Count
 from clustercount.results.events import (
     AtLeast,
+    AtMost,
     Counted,
     Event,
     Figure,
@@ -43,7 +44,8 @@ def pool(base: Count, counting: Counting, attempts: Attempts) -> Count:
     claims: dict[Figure, Claims] = {figure: [] for figure in counting.wanted}
     for engine, outcome in attempts:
         for figure, value in figures_in(outcome.events).items():
-            claims[figure].append((engine.value, value))
+            if figure in claims:  # a certificate comes with both figures
+                claims[figure].append((engine.value, value))
     events = [event for _, outcome in attempts for event in outcome.events]
     engines = {engine for claimed in claims.values() for engine, _ in claimed}
     verdict = last(Verdict, events)
@@ -78,7 +80,7 @@ def pool(base: Count, counting: Counting, attempts: Attempts) -> Count:
         notes += [
             f"the {name} engine failed: {each.error}" for name, each in attempts if each.error
         ]
-    bounds = [event.clusters for event in events if isinstance(event, AtLeast)]
+    bounds = [] if claims.get(Figure.CLUSTERS) else events
     checked = counting.check and status == "ok" and claims_needed > 1
     return replace(
         base,
@@ -89,7 +91,8 @@ def pool(base: Count, counting: Counting, attempts: Attempts) -> Count:
         engine="+".join(engine for engine in Engine if engine in engines) or None,
         checked=checked,
         checked_by=(CERTIFICATE if verdict else Engine.BDD.value) if checked else None,
-        clusters_at_least=None if claims[Figure.CLUSTERS] else max(bounds, default=None),
+        clusters_at_least=max((b.clusters for b in bounds if isinstance(b, AtLeast)), default=None),
+        clusters_at_most=min((b.clusters for b in bounds if isinstance(b, AtMost)), default=None),
         rigid=Rigid() in events,
         disputed=disputed,
         statistics=(last(Statistics, events) or Statistics()) if counting.statistics else None,

@@ -1,6 +1,6 @@
 """`clustercount count`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
@@ -9,8 +9,9 @@ from clustercount.api.load import Reading
 from clustercount.cli import options, status
 from clustercount.cli.output import print_json, say, say_paragraph, tell, tell_notes
 from clustercount.cli.statistics import statistics_lines
-from clustercount.cli.text import file_name, headline, number, table
+from clustercount.cli.text import file_name, headline, interval, number, table
 from clustercount.errors import InputError
+from clustercount.exact.plan import ONLY, Counting
 from clustercount.studies.files import count_files
 from clustercount.studies.records import Record
 
@@ -54,8 +55,8 @@ def heading(record: Record) -> str:
 def figure(record: Record, name: str) -> str:
     if name in record.disputed:
         return ", but ".join(f"{number(value)} by {by}" for by, value in record.disputed[name])
-    if name == "clusters" and record.clusters_at_least:
-        return f"unknown, at least {number(record.clusters_at_least)}"
+    if name == "clusters" and record.clusters is None:
+        return ", ".join(["unknown", *interval(record.clusters_at_least, record.clusters_at_most)])
     return number(getattr(record, name))
 
 
@@ -96,8 +97,8 @@ def check_outcome(record: Record) -> str:
     return "both engines agree" if record.checked else "not checked"
 
 
-def show(record: Record, solutions: bool, check: bool) -> None:
-    rows = [(TITLES[name], figure(record, name)) for name in list(TITLES)[: 3 if solutions else 2]]
+def show(record: Record, wanted: Sequence[str], check: bool) -> None:
+    rows = [(TITLES[name], figure(record, name)) for name in wanted]
     how = check_outcome(record) if record.checked else record.engine
     rows.append(("time", f"{record.seconds:.2f} s" + (f" ({how})" if how else "")))
     if check and not record.checked:
@@ -110,6 +111,7 @@ def show(record: Record, solutions: bool, check: bool) -> None:
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=options.FILE, metavar="FILE...")
 @counting_options
+@click.option("--only", type=click.Choice(list(ONLY)), help="End once this figure is known.")
 @click.option(
     "--certificate",
     type=click.Path(readable=False),
@@ -132,6 +134,7 @@ def count(files: tuple[str, ...], reading: Reading, as_json: bool, **settings: A
     """
     if settings["certificate"] == "-":
         raise InputError("--certificate needs the name of a file")
+    wanted = Counting(settings["solutions"], only=settings["only"]).wanted
     shown = 0
     explained: set[str] = set()
 
@@ -143,7 +146,7 @@ def count(files: tuple[str, ...], reading: Reading, as_json: bool, **settings: A
         elif record.error is None:
             say(*[""] * bool(shown))
             shown += 1
-            show(record, settings["solutions"], settings["check"])
+            show(record, wanted, settings["check"])
             for text in explanations(record):
                 say_paragraph(
                     text.partition(". ")[0].rstrip(".") + "." if text in explained else text

@@ -7,8 +7,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from clustercount.cli.text import clock, printable
-from clustercount.results.events import Activity, Done, Event, Planned
+from clustercount.cli.text import clock, interval, printable
+from clustercount.results.events import (
+    Activity,
+    AtLeast,
+    AtMost,
+    Counted,
+    Done,
+    Event,
+    Figure,
+    Planned,
+    ShareDone,
+)
 
 QUIET_SECONDS = 1.0
 REFRESH_SECONDS = 0.2
@@ -23,11 +33,23 @@ class Progress:
         self.done = 0
         self.total: int | None = None
         self.timed_from: tuple[float, int] | None = None
+        self.share: float | None = None
+        self.at_least: int | None = None
+        self.at_most: int | None = None
+        self.is_counted = False
 
     def hear(self, event: Event) -> None:
         match event:
             case Activity(text):
                 self.activity = text
+            case ShareDone(share):
+                self.share = share
+            case AtLeast(clusters):
+                self.at_least = max(clusters, self.at_least or 0)
+            case AtMost(clusters):
+                self.at_most = min(clusters, self.at_most or clusters)
+            case Counted(Figure.CLUSTERS):
+                self.is_counted = True
             case Planned(instances):
                 self.total = instances
                 self.timed_from = self.timed_from or (time.monotonic(), self.done)
@@ -44,7 +66,14 @@ class Progress:
             if before < self.done < self.total:
                 pace = (time.monotonic() - since) / (self.done - before)
                 parts.append(f"about {clock(pace * (self.total - self.done))} left")
-        return "  ".join([*parts, printable(self.activity)])
+        parts.append(printable(self.activity))
+        # With several instances under way, an event does not say which one it is about.
+        if self.total == 1 and not self.done:
+            if self.share is not None:
+                parts.append(f"about {int(100 * self.share)}% done")
+            if not self.is_counted and (bounds := interval(self.at_least, self.at_most)):
+                parts.append(f"clusters: {', '.join(bounds)}")
+        return "  ".join(parts)
 
     def draw_until(self, over: threading.Event) -> None:
         started = time.monotonic()

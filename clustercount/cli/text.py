@@ -1,11 +1,13 @@
 """Numbers, names and tables as readable text."""
 
+import decimal
 from collections.abc import Iterable, Sequence
 
 from clustercount.reporting.text import printable as printable
 from clustercount.results.digits import digits
 
 LONGEST_GROUPED = 30
+LONGEST_UNROUNDED = 9
 
 
 def number(count: int | None) -> str:
@@ -17,6 +19,21 @@ def number(count: int | None) -> str:
     text = digits(abs(count))
     sign = "-" * (count < 0)
     return f"{sign}{text} (about {sign}{text[0]}.{text[1:3]}e{len(text) - 1})"
+
+
+def rounded(count: int, up: bool) -> str:
+    """A bound in a few characters, rounded so that it still holds."""
+    if count < 10**LONGEST_UNROUNDED:
+        return f"{count:,}"
+    rounding = decimal.ROUND_CEILING if up else decimal.ROUND_FLOOR
+    with decimal.localcontext(prec=3, rounding=rounding, Emax=decimal.MAX_EMAX):
+        return f"{+decimal.Decimal(digits(count)):.2e}".replace("+", "")
+
+
+def interval(least: int | None, most: int | None) -> list[str]:
+    """A phrase for each bound that is known."""
+    phrases = [f"at least {rounded(least, up=False)}"] if least else []
+    return phrases if most is None else [*phrases, f"at most {rounded(most, up=True)}"]
 
 
 def plural(count: int, noun: str) -> str:

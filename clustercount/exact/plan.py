@@ -8,6 +8,7 @@ it is run.
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +17,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from clustercount.errors import InputError
 from clustercount.results.certificates import Certificate
-from clustercount.results.events import Activity, Emit, Event, Figure, figures_in, ignore
+from clustercount.results.events import Activity, AtMost, Emit, Event, Figure, figures_in, ignore
 
 if TYPE_CHECKING:
     from clustercount.exact.compiled import Compiler
@@ -27,6 +28,7 @@ Answer = TypeVar("Answer")
 CORES_TO_SPARE_ONE = 4
 BDD_DELAY = 1.0  # seconds; an easy instance should not pay for starting a second worker
 AS_LAST_RESORT = math.inf
+ONLY = {"clusters": Figure.CLUSTERS, "z": Figure.Z_MINUS_ONE}
 
 
 class Engine(StrEnum):
@@ -67,6 +69,7 @@ class Counting:
     seed: int = 0
     statistics: bool = False
     certificate: str | None = None  # the file to write
+    only: str | None = None  # a key of ONLY
 
     def __post_init__(self) -> None:
         if self.certificate is not None and self.engine == Engine.BDD:
@@ -75,10 +78,13 @@ class Counting:
             raise InputError(f"there is no engine {self.engine!r}; choose auto, bdd or search")
         if self.cores is not None and self.cores < 1:
             raise InputError("the number of cores must be at least 1")
+        if self.only not in (None, *ONLY):
+            raise InputError(f"only takes clusters or z, not {self.only!r}")
 
     @property
     def wanted(self) -> tuple[Figure, ...]:
-        return tuple(Figure) if self.solutions else (Figure.CLUSTERS, Figure.Z_MINUS_ONE)
+        figures = (ONLY[self.only],) if self.only else tuple(ONLY.values())
+        return (*figures, Figure.SOLUTIONS) if self.solutions else figures
 
 
 @dataclass(frozen=True)
@@ -123,10 +129,19 @@ def attempts(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
     return [Attempt(Engine.SEARCH, cores)]
 
 
+def most_clusters(problem: "Problem") -> int:
+    """Solutions that differ in one variable alone share a cluster, so its values count once."""
+    sizes = problem.sizes if problem.shown is None else problem.sizes[list(problem.shown)]
+    others = Counter(sizes.tolist()) - Counter([int(sizes.max(initial=1))])
+    return int(math.prod(size**times for size, times in others.items()))
+
+
 def count_with(
     emit: Emit, attempt: Attempt, problem: "Problem", wanted: Collection[Figure]
 ) -> None:
     """Carry out an attempt in this process. It emits each wanted figure once that is finished."""
+    if Figure.CLUSTERS in wanted:
+        emit(AtMost(most_clusters(problem)))
     if attempt.engine is Engine.BDD:
         from clustercount.exact.bdd.count import count as count_by_bdd
 

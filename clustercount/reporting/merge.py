@@ -108,6 +108,9 @@ def _combined(group: list[Record]) -> Record:
     )
     solutions = next((each.solutions for each in group if each.solutions is not None), None)
     best = replace(best, estimates=dict(cells) | dict(ranked), census=census, solutions=solutions)
+    if best.status == "ok" and best.z_minus_one is None:  # it was counted with --only clusters
+        known = (each.z_minus_one for each in group if each.z_minus_one is not None)
+        best = replace(best, z_minus_one=next(known, None))
     if any(_options(record).get("marginals") for record in group):
         best = replace(best, run=best.run | {"options": _options(best) | {"marginals": True}})
     if best.clusters is not None:

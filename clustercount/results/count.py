@@ -38,6 +38,7 @@ class Count:
     notes: tuple[str, ...] = ()
     statistics: Statistics | None = None  # on request
     checked_by: str | None = None  # "bdd" or "certificate"
+    clusters_at_most: int | None = None  # like `clusters_at_least`
 
     def __repr__(self) -> str:
         return spelled_out(self)
@@ -51,6 +52,7 @@ class Count:
             "projected": self.projected,
             **{figure.value: optional_digits(getattr(self, figure)) for figure in Figure},
             "clusters_at_least": optional_digits(self.clusters_at_least),
+            "clusters_at_most": optional_digits(self.clusters_at_most),
             "checked": self.checked,
             "checked_by": self.checked_by,
             "engine": self.engine,

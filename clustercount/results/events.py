@@ -32,6 +32,13 @@ class AtLeast(Event):
 
 
 @dataclass(frozen=True)
+class AtMost(Event):
+    """A proved upper bound on the clusters."""
+
+    clusters: int
+
+
+@dataclass(frozen=True)
 class Rigid(Event):
     """It is proved that no variable can flip, so that every solution is a cluster."""
 
@@ -52,6 +59,13 @@ class Activity(Passing):
     """What is being done now."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class ShareDone(Passing):
+    """An estimate of how much of the search is over, from 0 to 1."""
+
+    share: float
 
 
 @dataclass(frozen=True)

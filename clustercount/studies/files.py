@@ -197,6 +197,7 @@ def count_files(
     paths: PathName | Iterable[PathName],
     *,
     solutions: bool = False,
+    only: str | None = None,
     engine: str = "auto",
     check: bool = False,
     timeout: float | None = None,
@@ -216,8 +217,8 @@ def count_files(
     results file to append to and to resume from. `listener` is called with each record in turn.
     A `certificate` needs a single instance. Other keywords are those of `read`.
     """
-    options = {"solutions": solutions, "check": check, **reading_options(reading)}
+    options = {"solutions": solutions, "check": check, "only": only, **reading_options(reading)}
     path = None if certificate is None else os.fspath(certificate)
-    counting = Counting(solutions, engine, check, cores, seed, statistics, path)
+    counting = Counting(solutions, engine, check, cores, seed, statistics, path, only)
     study = Study("count", options, counting, timeout, memory, jobs)
     return study_files(study, as_list(paths), reading, output, listener)

@@ -120,7 +120,6 @@ class Histograms:
 class Record(Count):
     """A `Count`, with what a study adds to it."""
 
-    clusters_at_most: int | None = None
     error: str | None = None
     error_kind: str | None = None  # "input" or "worker"
     estimates: dict[str, Cell] | None = None

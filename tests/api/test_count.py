@@ -97,8 +97,22 @@ def test_one_attempt_may_crash_but_not_all(scripted):
 
 
 @pytest.mark.parametrize(
-    "options", [{"engine": "x"}, {"cores": 0}, {"timeout": float("nan")}, {"memory": "some"}]
+    "options",
+    [{"engine": "x"}, {"only": "x"}, {"cores": 0}, {"timeout": float("nan")}, {"memory": "some"}],
 )
 def test_bad_options(options):
     with pytest.raises(cc.InputError):
         cc.count(XOR, **options)
+
+
+@pytest.mark.parametrize("options", [{"engine": "search"}, {"engine": "bdd"}, {"check": True}])
+def test_only_one_figure(options):
+    hexagon = cc.Problem.from_graph(nx.cycle_graph(6))
+    clusters, z = (cc.count(hexagon, only=only, **options) for only in ("clusters", "z"))
+    assert (clusters.clusters, clusters.z_minus_one, clusters.clusters_at_most) == (7, None, None)
+    assert (z.clusters, z.z_minus_one, z.clusters_at_most) == (None, 6, None)
+
+
+def test_only_does_not_wait_for_the_other_figure(scripted):
+    scripted(search={"z_minus_one": -1, "sleep": 100})
+    assert cc.count(XOR, only="z", timeout=60).z_minus_one == -1
