@@ -7,16 +7,22 @@ from math import prod
 
 import pytest
 
+from clustercount.exact.bdd.compiler import BddCompiler
 from clustercount.exact.bdd.count import count as count_by_bdd
+from clustercount.exact.search.compiler import SearchCompiler
 from clustercount.exact.search.portfolio.strategies import DISSECT
 from clustercount.problem import Problem
-from clustercount.results.events import Figure, figures_in
+from clustercount.queries.census import TakeCensus
+from clustercount.queries.marginals import FindMarginals
+from clustercount.results.events import Figure, figures_in, ignore
 from tests import bdd_routes, brute
 from tests.closed_forms import shifted, tied
 from tests.exact.search import numbering
 from tests.exact.search.mixes import DEFAULT, FIGURES, Always, figures, random_settings
+from tests.queries import enumerated
 
 MOST_POINTS_FOR_BRUTE_FORCE = 2500
+MOST_VARIABLES_FOR_A_CENSUS = 40
 MOST_VARIABLES_FOR_GANAK = 32  # its weighted count is a double, exact while 3^n < 2^53
 
 
@@ -80,6 +86,24 @@ def relative(problem, known, rng):
     return renamed(problem, rng), known
 
 
+def check_a_question(problem, compiler, rng):
+    points = brute.solutions(problem)
+    clusters = sorted(brute.clusters(points), key=lambda cluster: (-len(cluster), min(cluster)))
+    if problem.is_cnf and problem.shown is None and problem.variables <= 6 and rng.random() < 0.2:
+        enumerated.check_covers(compiler)
+    else:
+        rng.choice(enumerated.CHECKS)(compiler, points, clusters)
+
+
+def census_of(compiler, known):
+    """Beyond enumeration, a census must still add up to the count."""
+    found = TakeCensus(3).answer(compiler)
+    assert found.figures == known
+    assert found.measured.moments[:2] == (known["clusters"], known["solutions"])
+    assert sum(found.measured.frozen_counts.values()) == known["clusters"]
+    return found, FindMarginals("clusters").answer(compiler)
+
+
 def check(problem, seed, only_search=False):
     """Raise Disagreement, or return the figures and the kinds of comparison that were made."""
     rng, compared = random.Random(f"trial {seed}"), []
@@ -128,15 +152,32 @@ def check(problem, seed, only_search=False):
             else:
                 numbering.check_by_walks(problem, known, settings, rng)
             compared.append("numbering")
+        settings = mix()
+        with unless_memory_is_short(settings):
+            compiler = SearchCompiler(ignore, problem, settings)
+            if small:
+                check_a_question(problem, compiler, rng)
+                compared.append("a question, by the search")
+            elif problem.variables <= MOST_VARIABLES_FOR_A_CENSUS and rng.random() < 0.3:
+                other = SearchCompiler(ignore, problem, DEFAULT)
+                if not only_search and rng.random() < 0.3:
+                    other = BddCompiler(ignore, problem, None, 0)
+                assert census_of(compiler, known) == census_of(other, known)
+                compared.append("two censuses")
     if not only_search:
         if problem.shown is not None or rng.random() < (0.15 if small else 0.3):
             route = rng.choice(bdd_routes.ROUTES) if small else "default"
             compare("BDD engine", by_bdd(problem, route), detail=f"by the route {route}")
+        if small and rng.random() < 0.15:
+            with pytest.MonkeyPatch.context() as patch:
+                bdd_routes.force(rng.choice(bdd_routes.ROUTES), patch)
+                check_a_question(problem, BddCompiler(ignore, problem, None, 0), rng)
+            compared.append("a question, by the BDD engine")
         fits = problem.is_cnf and not small and problem.variables <= MOST_VARIABLES_FOR_GANAK
         if fits and rng.random() < 0.05:
             compare("Ganak", by_ganak(problem))
     return known, compared
 
 
-def job(report, **arguments):
+def job(emit, **arguments):
     return check(**arguments)
