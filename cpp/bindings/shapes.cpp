@@ -20,8 +20,10 @@ namespace {
 
 std::optional<Trace> trace_for(const Formula& formula, const Strategy& strategy, Goal goal,
                                Array<uint8_t> given_roles, size_t memory, Meter& meter) {
-    if (given_roles.size() != formula.variables() || strategy.symmetry)
-        throw nb::value_error("it needs a role for each variable, and keys without symmetry");
+    if (given_roles.size() != formula.variables())
+        throw nb::value_error("it needs a role for each variable");
+    if (strategy.symmetry && (goal != Goal::solutions || !strategy.trace_renamings))
+        throw nb::value_error("only a trace of solutions may use symmetry, and must record it");
     std::vector<uint8_t> last;
     for (uint8_t role : view(given_roles)) last.push_back(Role(role) == Role::helper);
     const Arranged arranged = arrange(formula, strategy, meter, last);

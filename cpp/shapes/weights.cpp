@@ -1,6 +1,7 @@
 #include "shapes/weights.hpp"
 
 #include <algorithm>
+#include <queue>
 
 namespace search {
 namespace {
@@ -14,7 +15,9 @@ public:
         for (Variable v : true_variables) must_be_true_[v] = true;
         for (NodeId id = 0; id < trace.size(); ++id)
             for (Side side : {ZERO, ONE, STAR}) {
-                if (side == STAR && must_be_true_[trace[id].variable]) continue;
+                assert(!trace.is_renaming(id) || true_variables.empty());
+                if (side == STAR && !trace.is_renaming(id) && must_be_true_[trace[id].variable])
+                    continue;
                 const Total own = of(trace[id].branches[side]);
                 if (own)
                     of_nodes_[id] = of_nodes_[id].value_or(0) + (side == STAR ? 0 - *own : *own);
@@ -39,29 +42,75 @@ private:
     std::vector<Total> of_nodes_;
 };
 
+using Sides = std::array<Integer, 3>;
+
+// A renamed node's variables are not its target's, so its weight cannot pass down. Instead the
+// target is tallied by itself, once, and those tallies are renamed.
+class Tallier {
+public:
+    explicit Tallier(const Trace& trace) : trace_(trace), totals_(trace, {}) {}
+
+    std::vector<Sides> of(Trace::Branch top) {
+        std::vector<Sides> tallies(trace_.variables());
+        std::unordered_map<NodeId, Integer> weights;
+        std::priority_queue<NodeId> pending;  // a node comes after its factors in the trace
+        auto descend = [&](Trace::Branch branch, const Integer& weight, Variable starred) {
+            if (branch.empty() || weight == 0) return;
+            for (NodeId factor : trace_.factors(branch))
+                if (weights.try_emplace(factor).second) pending.push(factor);
+            auto total_of = [&](NodeId factor) { return *totals_.of(factor); };
+            const Integer total = pass_down(weight, trace_.factors(branch), total_of, weights);
+            for (Literal literal : trace_.fixed(branch)) {
+                Integer& tally = tallies[variable_of(literal)]
+                                        [variable_of(literal) == starred ? STAR : side_of(literal)];
+                tally = tally + total;
+            }
+        };
+        descend(top, 1, NONE);
+        while (!pending.empty()) {
+            const NodeId id = pending.top();
+            pending.pop();
+            const Integer weight = std::move(weights.extract(id).mapped());
+            if (trace_.is_renaming(id)) {
+                add_renamed(id, weight, tallies);
+                continue;
+            }
+            for (Side side : {ZERO, ONE}) descend(trace_[id].branches[side], weight, NONE);
+            descend(trace_[id].branches[STAR], 0 - weight, trace_[id].variable);
+        }
+        return tallies;
+    }
+
+private:
+    static Side side_of(Literal literal) { return literal & 1 ? ZERO : ONE; }
+
+    void add_renamed(NodeId id, const Integer& weight, std::vector<Sides>& tallies) {
+        const auto [own, theirs, target] = trace_.renaming(id);
+        if (!of_targets_.contains(target)) {
+            // The renaming's own branch has the target as its one factor.
+            Trace::Branch alone = trace_[id].branches[ZERO];
+            alone.start += std::exchange(alone.fixed, 0);
+            of_targets_[target] = of(alone);
+        }
+        const std::vector<Sides>& known = of_targets_[target];
+        std::vector<uint8_t> done(trace_.variables());
+        for (size_t at = 0; at < own.size(); ++at) {
+            if (std::exchange(done[variable_of(own[at])], true)) continue;
+            for (Literal flip : {0, 1}) {
+                Integer& tally = tallies[variable_of(own[at])][side_of(own[at] ^ flip)];
+                tally = tally + weight * known[variable_of(theirs[at])][side_of(theirs[at] ^ flip)];
+            }
+        }
+    }
+
+    const Trace& trace_;
+    const Totals totals_;
+    std::unordered_map<NodeId, std::vector<Sides>> of_targets_;
+};
+
 }  // namespace
 
-std::vector<std::array<Integer, 3>> tally_sides(const Trace& trace) {
-    const Totals totals(trace, {});
-    std::vector<std::array<Integer, 3>> tallies(trace.variables());
-    std::vector<Integer> weights(trace.size());
-    auto descend = [&](Trace::Branch branch, const Integer& weight, Variable starred) {
-        if (branch.empty() || weight == 0) return;
-        const Integer total = pass_down(
-            weight, trace.factors(branch), [&](NodeId f) { return *totals.of(f); }, weights);
-        for (Literal literal : trace.fixed(branch)) {
-            const Variable v = variable_of(literal);
-            Integer& tally = tallies[v][v == starred ? STAR : literal == positive(v) ? ONE : ZERO];
-            tally = tally + total;
-        }
-    };
-    descend(trace.root, 1, NONE);
-    for (NodeId id = NodeId(trace.size()); id--;) {
-        for (Side side : {ZERO, ONE}) descend(trace[id].branches[side], weights[id], NONE);
-        descend(trace[id].branches[STAR], 0 - weights[id], trace[id].variable);
-    }
-    return tallies;
-}
+std::vector<Sides> tally_sides(const Trace& trace) { return Tallier(trace).of(trace.root); }
 
 std::optional<Integer> total_where_true(const Trace& trace, std::span<const Variable> variables) {
     return Totals(trace, variables).of(trace.root);

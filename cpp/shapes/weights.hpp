@@ -13,9 +13,9 @@
 namespace search {
 
 // Gives each factor the weight times the values of the others. Returns the weight times them all.
-template <class ValueOf>
+template <class ValueOf, class Weights>
 Integer pass_down(const Integer& weight, std::span<const NodeId> factors, ValueOf value_of,
-                  std::vector<Integer>& weights) {
+                  Weights& weights) {
     std::vector<Integer> before{weight};
     for (NodeId factor : factors) before.push_back(before.back() * value_of(factor));
     Integer after = 1;
@@ -27,6 +27,7 @@ Integer pass_down(const Integer& weight, std::span<const NodeId> factors, ValueO
 }
 
 // For each variable, the sum over the solutions or boxes in which it is 0, is 1, and is a star.
+// Only a trace of solutions may have renamings.
 std::vector<std::array<Integer, 3>> tally_sides(const Trace& trace);
 
 // The sum over those in which all these variables are 1; nothing if there are none.

@@ -27,11 +27,11 @@ def force_recounts(monkeypatch):
     real = tracing.traced
     monkeypatch.setattr(recount, "NEARLY_ALL", 0)
 
-    def overtaken(settings, piece, goal, finish):
+    def overtaken(settings, piece, *arguments):
         monkeypatch.setattr(recount, "WORK_TO_LIST", 10**9 if piece.formula.clauses % 2 else 3)
         if settings.pace:
             settings.pace(inf)
-        return real(settings, piece, goal, finish)
+        return real(settings, piece, *arguments)
 
     monkeypatch.setattr(tracing, "traced", overtaken)
     monkeypatch.setattr(part, "traced", overtaken)

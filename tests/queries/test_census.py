@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import comb
 
 import numpy as np
@@ -5,15 +6,21 @@ import pytest
 
 import clustercount as cc
 from clustercount.exact.bdd import cubes
+from clustercount.exact.bdd.compiler import BddCompiler
 from clustercount.exact.bdd.shapes.of_cubes import CubeShapes
+from clustercount.exact.search.compiler import SearchCompiler
+from clustercount.exact.search.portfolio.strategies import SYMMETRIC
 from clustercount.problem import generators
 from clustercount.queries import census, covers
 from clustercount.queries.census import TakeCensus, space_of
 from clustercount.queries.marginals import FindMarginals
+from clustercount.results.events import ignore
 from tests import samples
 from tests.bdd_routes import FAMILIES
 from tests.brute_census import case
 from tests.closed_forms import CASES, STAR_AND_POINT, cnf, copies, shifted
+from tests.exact.search import mixes
+from tests.fuzzing.instances import instance
 from tests.queries import enumerated
 from tests.queries.compilers import compilers, every_route
 
@@ -97,3 +104,16 @@ def test_histograms_sum_to_the_published_figures(corpus, name, solutions, cluste
     found = cc.clusters(corpus / "maris05" / f"{name}.cnf")
     assert sum(found.sizes.values()) == sum(found.frozen_counts.values()) == clusters
     assert sum(size * count for size, count in found.sizes.items()) == solutions
+
+
+@pytest.mark.parametrize("family", ["orbits", "twins", "spelled out"])
+def test_symmetry_leaves_the_marginals_over_solutions_as_they_are(family):
+    symmetric = replace(
+        mixes.DEFAULT, techniques=mixes.without("quick_try"), strategies=mixes.Always([SYMMETRIC])
+    )
+    question = FindMarginals("solutions")
+    for seed in range(12):
+        _, problem = instance(seed, [family])
+        if problem.is_cnf:
+            expected = question.answer(BddCompiler(ignore, problem, None, 0))
+            assert question.answer(SearchCompiler(ignore, problem, symmetric)) == expected, seed

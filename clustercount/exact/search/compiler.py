@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
+
 from clustercount._native.search import Goal
 from clustercount.exact import compiled
 from clustercount.exact.compiled import (
@@ -12,12 +14,14 @@ from clustercount.exact.compiled import (
     Found,
     Pace,
     Point,
+    Points,
     Route,
     Shapes,
     Weighed,
     completed,
     loose_tallies,
 )
+from clustercount.exact.search.graphs.decode import decode
 from clustercount.exact.search.numbering.clusters import clusters_of, solutions_of
 from clustercount.exact.search.paths import best_first
 from clustercount.exact.search.settings import Settings
@@ -25,8 +29,9 @@ from clustercount.exact.search.shapes.circuit import CircuitBuilder
 from clustercount.exact.search.shapes.part import part_of
 from clustercount.exact.search.shapes.pieces import Piece, pieces_of
 from clustercount.exact.search.shapes.recount import Overtaken, Recounter, RigidPart
-from clustercount.exact.search.shapes.tallies import weigh
+from clustercount.exact.search.shapes.tallies import weigh, weigh_evenly
 from clustercount.exact.search.shapes.tracing import trace_of
+from clustercount.exact.search.techniques import DECODE
 from clustercount.problem import Problem
 from clustercount.problem.packing import Packing
 from clustercount.results.events import Activity, Emit
@@ -54,6 +59,9 @@ class SearchCompiler:
         return solutions if solutions.count else None
 
     def solution_tallies(self) -> list[Weighed] | None:
+        if (colourings := self._monochrome_points()) is not None:
+            solutions = self.solutions()
+            return None if solutions is None else [weigh_evenly(solutions.count, colourings)]
         found = self._in_pieces(self._weigh_solutions)
         return found and loose_tallies(found[0]) + found[1]
 
@@ -96,10 +104,21 @@ class SearchCompiler:
             return []
         return best_first.searches(packing, start, goal, shortest, self.settings.memory // 2)
 
+    def _monochrome_points(self) -> Points | None:
+        """If the solutions are a graph's colourings: the points that use one colour throughout."""
+        decoded = decode(self.problem) if self.settings.techniques.allows(DECODE) else None
+        graph = decoded.graph if decoded and decoded.one_hot else self.problem
+        if not graph.is_graph:
+            return None
+        points = np.indices((graph.sizes[0], graph.variables), np.int32)[0]
+        return decoded.up(points, np.random.default_rng(0)).astype(np.int32) if decoded else points
+
     def _weigh_solutions(self, piece: Piece) -> Weighed | None:
         recounter = Recounter(self.settings, self.problem, piece)
         try:
-            trace = trace_of(replace(self.settings, pace=recounter.pace), piece, Goal.SOLUTIONS)
+            trace = trace_of(
+                replace(self.settings, pace=recounter.pace), piece, Goal.SOLUTIONS, renamings=True
+            )
         except (Overtaken, MemoryError):
             return recounter.weighed()
         return None if trace is None else weigh(piece, trace, signed=False)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from clustercount._native.search import Role, Trace, tally_sides, total_where_true
-from clustercount.exact.compiled import Tallies, Weighed
+from clustercount.exact.compiled import Points, Tallies, Weighed
 from clustercount.exact.search.shapes.pieces import Piece
 
 
@@ -27,6 +27,16 @@ def weigh(piece: Piece, trace: Trace, signed: bool) -> Weighed:
     for owner, booleans in value_booleans.items():
         tallies[owner] = _by_sets(trace, booleans)
     return Weighed(sum(sides[0]), tallies)
+
+
+def weigh_evenly(colourings: int, monochrome_points: Points) -> Weighed:
+    """Colours are interchangeable, so a vertex has each one in equally many colourings."""
+    share = colourings // len(monochrome_points)
+    tallies: Tallies = defaultdict(Counter)
+    for point in monochrome_points.tolist():
+        for variable, value in enumerate(point):
+            tallies[variable][1 << value] += share
+    return Weighed(colourings, tallies)
 
 
 def _by_sets(trace: Trace, booleans: dict[int, int]) -> Counter[int]:

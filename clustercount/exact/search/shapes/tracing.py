@@ -23,13 +23,18 @@ Result = TypeVar("Result")
 Finish = Callable[[Trace, int, Timer], Result]  # further work on a trace, within so many bytes
 
 
-def traced(settings: Settings, piece: Piece, goal: Goal, finish: Finish[Result]) -> Result | None:
-    """What `finish` makes of the first trace that it gets through. None if there is no solution."""
+def traced(
+    settings: Settings, piece: Piece, goal: Goal, finish: Finish[Result], renamings: bool = False
+) -> Result | None:
+    """What `finish` makes of the first trace that it gets through. None if there is no solution.
+
+    With `renamings`, the trace may hold a component as a renamed copy of another.
+    """
     formula = piece.formula
     roles = np.zeros_like(piece.roles) if goal is Goal.BOXES else piece.roles
 
     def attempt(strategy: Strategy, memory: int, timer: Timer) -> Result | None:
-        steered = strategy.replace(seed=settings.seed)
+        steered = strategy.replace(seed=settings.seed, trace_renamings=True)
         with timer.doing(strategy.name):
             trace = trace_for(formula, steered, goal, roles, memory, timer)
             return None if trace is None else finish(trace, memory // 2, timer)
@@ -39,7 +44,8 @@ def traced(settings: Settings, piece: Piece, goal: Goal, finish: Finish[Result])
             timer = StepLimit(settings.recorder, QUICK_TRY_STEPS)
             return attempt(ACTIVITY.replace(barred_first=True), settings.memory, timer)
 
-    strategies = [each for each in settings.strategies(formula) if not each.symmetry]
+    renamings &= not roles.any()  # symmetric keys know nothing of roles
+    strategies = [each for each in settings.strategies(formula) if renamings or not each.symmetry]
     if goal is Goal.SHAPES and 0 < formula.barred < formula.variables:
         strategies[:0] = FOR_GLUING
     results: list[Result | None] = []
@@ -62,5 +68,5 @@ def traced(settings: Settings, piece: Piece, goal: Goal, finish: Finish[Result])
     return results[0]
 
 
-def trace_of(settings: Settings, piece: Piece, goal: Goal) -> Trace | None:
-    return traced(settings, piece, goal, lambda trace, memory, timer: trace)
+def trace_of(settings: Settings, piece: Piece, goal: Goal, renamings: bool = False) -> Trace | None:
+    return traced(settings, piece, goal, lambda trace, memory, timer: trace, renamings)
