@@ -22,6 +22,9 @@ class Rules:
     ) -> list[tuple[int, int]]:
         """Steps that each give a variable its value in the goal."""
 
+    def guess(self, seed: int) -> NDArray[numpy.int32] | None:
+        """A solution, if random choices that are never undone lead to one."""
+
     def wander(
         self, start: NDArray[numpy.int32], box: NDArray[numpy.uint8], seed: int
     ) -> tuple[NDArray[numpy.uint8], int]:

@@ -1,4 +1,5 @@
 // Single changes to solutions: walks, whitening and the search over points.
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
@@ -43,6 +44,14 @@ void bind_rules(nb::module_ module) {
                     unlocked([&] { return walk_towards(self, copy(start), copy(goal)); }));
             },
             "start"_a, "goal"_a, "Steps that each give a variable its value in the goal.")
+        .def(
+            "guess",
+            [](const Rules& self, uint64_t seed) -> std::optional<NewArray<Value>> {
+                std::optional<Point> point = unlocked([&] { return guess(self, seed); });
+                if (!point) return std::nullopt;
+                return to_numpy(std::move(*point));
+            },
+            "seed"_a, "A solution, if random choices that are never undone lead to one.")
         .def(
             "wander",
             [](const Rules& self, Array<Value> start, Array<uint8_t> box, uint64_t seed) {

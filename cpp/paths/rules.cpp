@@ -8,12 +8,12 @@ namespace paths {
 
 Rules::Rules(std::span<const int64_t> first, std::span<const int64_t> widths,
              std::span<const int64_t> atoms, std::span<const int64_t> weights,
-             std::span<const int64_t> capacities)
-    : heaviest(widths.size()),
+             std::span<const int64_t> bounds)
+    : capacities(bounds.begin(), bounds.end()),
+      heaviest(widths.size()),
       overlaps(first.size() - 1),
       memberships(first.size() - 1),
       first_(first.begin(), first.end()),
-      capacities_(capacities.begin(), capacities.end()),
       row_starts_(widths.size() + 1),
       load_starts_(size_t(first.back()) + 1),
       loads_(atoms.size()),
@@ -47,7 +47,7 @@ void Rules::add_diagram(Diagram diagram) {
 }
 
 std::vector<int64_t> Rules::slack_at(const Point& point) const {
-    std::vector<int64_t> slack = capacities_;
+    std::vector<int64_t> slack = capacities;
     for (Variable v = 0; v < variables(); ++v)
         for (auto [row, weight] : loads(v, point[v])) slack[row] -= weight;
     return slack;

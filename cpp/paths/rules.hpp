@@ -35,7 +35,7 @@ class Rules {
 public:
     Rules(std::span<const int64_t> first, std::span<const int64_t> widths,
           std::span<const int64_t> atoms, std::span<const int64_t> weights,
-          std::span<const int64_t> capacities);
+          std::span<const int64_t> bounds);
     void add_diagram(Diagram diagram);
 
     Variable variables() const { return Variable(first_.size()) - 1; }
@@ -53,13 +53,14 @@ public:
     // Each row's capacity less its load.
     std::vector<int64_t> slack_at(const Point& point) const;
 
+    std::vector<int64_t> capacities;
     std::vector<int64_t> heaviest;  // for each row, the largest weight in it
     std::vector<uint8_t> overlaps;  // for each variable, whether two of its atoms share a row
     std::vector<Diagram> diagrams;
     std::vector<std::vector<Membership>> memberships;  // for each variable
 
 private:
-    std::vector<int64_t> first_, capacities_, row_starts_, load_starts_, load_ends_;
+    std::vector<int64_t> first_, row_starts_, load_starts_, load_ends_;
     std::vector<Load> loads_;
     std::vector<Variable> members_;
 };

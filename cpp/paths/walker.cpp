@@ -1,5 +1,6 @@
 #include "paths/walker.hpp"
 
+#include <algorithm>
 #include <random>
 #include <utility>
 
@@ -18,6 +19,27 @@ std::vector<Step> walk_towards(const Rules& rules, Point start, const Point& goa
         steps.push_back({v, goal[v]});
     });
     return steps;
+}
+
+std::optional<Point> guess(const Rules& rules, uint64_t seed) {
+    std::vector<int64_t> slack = rules.capacities;
+    if (!rules.diagrams.empty() ||
+        std::ranges::any_of(slack, [](int64_t room) { return room < 0; }))
+        return std::nullopt;
+    std::mt19937_64 random(seed);
+    Point point(rules.variables());
+    const uint64_t first = random() >> 1;
+    for (Variable done = 0; done < rules.variables(); ++done) {
+        const auto v = Variable((first + done) % rules.variables());
+        auto fits = [&](Load each) { return each.weight <= slack[each.row]; };
+        point[v] = Value(random() % rules.values(v));
+        for (Value tried = 1; !std::ranges::all_of(rules.loads(v, point[v]), fits); ++tried) {
+            if (tried == rules.values(v)) return std::nullopt;
+            point[v] = (point[v] + 1) % rules.values(v);
+        }
+        for (auto [row, weight] : rules.loads(v, point[v])) slack[row] -= weight;
+    }
+    return point;
 }
 
 uint64_t wander(const Rules& rules, Point start, Box& box, uint64_t seed) {

@@ -1,6 +1,8 @@
 // A solution that is changed one variable at a time.
 #pragma once
 
+#include <optional>
+
 #include "paths/rules.hpp"
 
 namespace paths {
@@ -68,6 +70,10 @@ private:
 
 // Gives one variable after another its value in `goal`, for as long as one can take it.
 std::vector<Step> walk_towards(const Rules& rules, Point start, const Point& goal);
+
+// Gives each variable in turn a random value that its rows have room for, and never goes back.
+// Nothing if that ends in no solution.
+std::optional<Point> guess(const Rules& rules, uint64_t seed);
 
 // Adds to `box` the atoms that a random walk from a solution meets, until it meets no new ones.
 // Returns the work.

@@ -11,13 +11,15 @@ from clustercount.problem import Problem
 from clustercount.problem.packing import Packing
 from clustercount.queries.paths.boxes import Encloser, whitened
 
+GUESSES = 3
 MOST_PROBES = 255
 CALLS_PER_PROBE = 4
 
 
 def by_probing(problem: Problem) -> Route[Sequence[Point] | None]:
-    yield (problem.variables + len(problem.clauses.literals) + len(problem.edges)) / 10
     packing, rng = Packing.of(problem), np.random.default_rng(0)
+    if apart := _by_guessing(problem, packing):
+        return apart
     encloser = Encloser(problem, packing)
     for probe in range(1, MOST_PROBES + 1):
         if (inside := (yield from encloser.any_solution(rng))) is None:
@@ -30,5 +32,17 @@ def by_probing(problem: Problem) -> Route[Sequence[Point] | None]:
             box = yield from encloser.enclose(inside, lambda box: bool(box.all()), calls)
             outside = None if box is None else (yield from encloser.solution_outside(box))
         if outside is not None:
+            return [inside, outside]
+    return None
+
+
+def _by_guessing(problem: Problem, packing: Packing) -> Sequence[Point] | None:
+    """Millions of easy clauses take longer to hand to a SAT solver than to satisfy."""
+    if (inside := packing.rules.guess(0)) is None:
+        return None
+    box = whitened(problem, packing, inside)
+    for seed in range(1, 1 + GUESSES):
+        outside = packing.rules.guess(seed)
+        if outside is not None and not box[packing.atoms_of(outside)].all():
             return [inside, outside]
     return None
