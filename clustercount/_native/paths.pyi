@@ -35,6 +35,15 @@ class Rules:
     ) -> NDArray[numpy.uint8]:
         """A box that holds the solution's cluster."""
 
+class Walker:
+    def __init__(self, rules: Rules, start: NDArray[numpy.int32]) -> None: ...
+    def obstacle(self, variable: int, value: int) -> list[int] | None:
+        """
+        Other variables whose present values rule a step out; None if it is allowed.
+        """
+
+    def set(self, variable: int, value: int) -> None: ...
+
 class Status(enum.Enum):
     SEARCHING = 0
 
@@ -48,5 +57,7 @@ class BestFirst:
     ) -> None: ...
     def advance(self, work: int) -> Status: ...
     def path(self) -> list[tuple[int, int]]: ...
+    @property
+    def bound(self) -> int: ...
     @property
     def bytes(self) -> int: ...

@@ -188,10 +188,10 @@ class Compiler(Protocol):
     def together(self, first: Point, second: Point, pace: Pace) -> bool:
         """Do two solutions lie in one cluster?"""
 
-    def path_searches(
+    def path_search(
         self, packing: Packing, start: Point, goal: Point, shortest: bool
-    ) -> Sequence[Route[Found | None]]:
-        """Each ends with the answer, or with None for lack of memory. `packing` is the problem."""
+    ) -> Route[Found | None] | None:
+        """The engine's own search, if it has one. That ends with None for lack of memory."""
 
 
 @runtime_checkable

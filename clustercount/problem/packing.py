@@ -9,19 +9,23 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clustercount._native.paths import Rules
+from clustercount.problem import limits
 from clustercount.problem.constraints import AllDifferent, Diagram, Sum, Table, Xor
 from clustercount.problem.diagrams import diagram_of, unfold
 from clustercount.problem.model import Problem
+from clustercount.problem.rows import starts_of
 
 Integers = NDArray[np.int64]
 
 MOST_LOAD = 2**62
+MOST_ATOMS_AS_ROWS = 6  # a diagram this small is quicker to test as its forbidden tuples
 
 
 class Rows(NamedTuple):
@@ -75,6 +79,14 @@ class Packing:
         return int(self.first[-1]) + len(self.rows.atoms) + cells
 
     @cached_property
+    def unfolded_size(self) -> int:
+        """About its size once an engine has given each partial sum a node."""
+        widths, _, weights, capacities = self.rows
+        totals = np.diff(np.append(0.0, np.cumsum(weights, dtype=float))[starts_of(widths)])
+        sums = np.minimum(capacities, totals - capacities).clip(1, 2.0 ** widths.clip(0, 30))
+        return self.size + int(min((widths * (sums - 1)).sum() / 2, limits.CELLS.most))
+
+    @cached_property
     def rules(self) -> Rules:
         rules = Rules(self.first, *self.rows)
         for diagram in self.diagrams:
@@ -108,10 +120,19 @@ def _pieces(problem: Problem, first: Integers) -> Iterator[Rows | Diagram]:
                     yield _parity(constraint) if scope else NEVER
             case _:
                 diagram = diagram_of(constraint, problem.sizes)
-                if isinstance(diagram, Diagram):
+                if not isinstance(diagram, Diagram):
+                    yield from () if diagram else [NEVER]
+                elif sum(layer.shape[1] for layer in diagram.layers) <= MOST_ATOMS_AS_ROWS:
+                    yield _spelled_out(diagram, first)
+                else:
                     yield diagram
-                elif not diagram:
-                    yield NEVER
+
+
+def _spelled_out(diagram: Diagram, first: Integers) -> Rows:
+    tuples = product(*(range(layer.shape[1]) for layer in diagram.layers))
+    forbidden = [each for each in tuples if not diagram.allows(each)]
+    rows = np.array(forbidden, np.int64).reshape(-1, len(diagram.scope))
+    return Rows.forbidding(np.full(len(rows), rows.shape[1]), first[list(diagram.scope)] + rows)
 
 
 def _all_different(constraint: AllDifferent, first: Integers) -> Iterator[Rows]:

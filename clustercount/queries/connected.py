@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from clustercount.exact.compiled import Compiler, Point
+from clustercount.problem.packing import Packing
 from clustercount.queries.paths.probing import by_probing
 from clustercount.queries.paths.race import Race
 from clustercount.queries.question import Question, is_solution
@@ -15,8 +16,9 @@ class FindTwoApart(Question[Sequence[Point] | None]):
     """The answer is that of `Compiler.two_apart`."""
 
     def answer(self, compiler: Compiler) -> Sequence[Point] | None:
-        race = Race({by_probing(compiler.problem): 1})
-        race.run(PROBING_HEAD_START)
+        packing = Packing.of(compiler.problem)
+        race = Race({by_probing(compiler.problem, packing): 1})
+        race.run(PROBING_HEAD_START + packing.unfolded_size - packing.size)
         return race.against(compiler.two_apart, PROBING_SHARE)
 
     def confirms(self, compiler: Compiler, answer: Sequence[Point] | None) -> bool:

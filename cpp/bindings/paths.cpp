@@ -73,6 +73,16 @@ void bind_rules(nb::module_ module) {
 
 void bind_paths(nb::module_ module) {
     bind_rules(module);
+    nb::class_<Walker>(module, "Walker")
+        .def(
+            "__init__",
+            [](Walker* self, const Rules& rules, Array<Value> start) {
+                new (self) Walker(rules, copy(start));
+            },
+            "rules"_a, "start"_a, nb::keep_alive<1, 2>())
+        .def("obstacle", &Walker::obstacle, "variable"_a, "value"_a,
+             "Other variables whose present values rule a step out; None if it is allowed.")
+        .def("set", &Walker::set, "variable"_a, "value"_a);
     nb::enum_<Status>(module, "Status")
         .value("SEARCHING", Status::searching)
         .value("FOUND", Status::found)
@@ -85,5 +95,6 @@ void bind_paths(nb::module_ module) {
             "rules"_a, "start"_a, "goal"_a, "haste"_a, nb::keep_alive<1, 2>())
         .def("advance", &BestFirst::advance, "work"_a, Unlocked())
         .def("path", [](const BestFirst& self) { return as_pairs(self.path()); })
+        .def_prop_ro("bound", &BestFirst::bound)
         .def_prop_ro("bytes", &BestFirst::bytes);
 }

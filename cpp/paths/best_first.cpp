@@ -34,15 +34,26 @@ void BestFirst::open(Node node) {
     enqueue({index, 0, 0, -1});
 }
 
-// Goes down the list until a step leads to a new point. It starts at the variable changed last.
+// Under a tight sum most steps lead nowhere but back, and those points are not worth storing.
+bool BestFirst::is_dead_end(Step step) {
+    const Value before = walker_.point()[step.variable];
+    walker_.set(step.variable, step.value);
+    const bool can_go_on = walker_.can_change_other_than(step.variable);
+    walker_.set(step.variable, before);
+    return !can_go_on;
+}
+
+// Goes down the list until a step leads to a new point. It starts after the variable changed
+// last, whose other values are steps of the parent's.
 void BestFirst::resume(Cursor cursor) {
     points_.for_each_difference(walker_at_, cursor.node,
                                 [&](Step step) { walker_.set(step.variable, step.value); });
     walker_at_ = cursor.node;
     const Node node = nodes_[cursor.node];
     const auto variables = uint32_t(rules_.variables());
-    for (; cursor.variables_done < variables; ++cursor.variables_done, cursor.value = 0) {
-        const uint32_t place = node.changed + cursor.variables_done;
+    const uint32_t listed = cursor.node ? variables - 1 : variables;
+    for (; cursor.variables_done < listed; ++cursor.variables_done, cursor.value = 0) {
+        const uint32_t place = node.changed + 1 + cursor.variables_done;
         const auto v = Variable(place < variables ? place : place - variables);
         const Value current = walker_.point()[v];
         walker_.work += 2;
@@ -51,6 +62,7 @@ void BestFirst::resume(Cursor cursor) {
             const Value value = cursor.value++;
             if (value == current || (value == goal_[v]) != (cursor.rise < 0)) continue;
             if (!walker_.allows(v, value)) continue;
+            if (node.left + cursor.rise && is_dead_end({v, value})) continue;
             walker_.work += 60 + 3 * points_.words();
             if (!points_.add(cursor.node, {v, value})) continue;
             enqueue(cursor);

@@ -21,6 +21,8 @@ public:
     Status advance(uint64_t work);
     std::vector<Step> path() const;
     size_t bytes() const;
+    // With a haste of 1, no path is shorter than this.
+    size_t bound() const { return lowest_; }
 
 private:
     struct Node {
@@ -38,6 +40,7 @@ private:
 
     void enqueue(Cursor cursor);
     void open(Node node);
+    bool is_dead_end(Step step);
     void resume(Cursor cursor);
 
     const Rules& rules_;

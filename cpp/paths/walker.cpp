@@ -6,6 +6,21 @@
 
 namespace paths {
 
+std::optional<std::vector<Variable>> Walker::obstacle(Variable v, Value value) {
+    if (allows(v, value)) return std::nullopt;
+    std::vector<Variable> others;
+    if (const Diagram* diagram = diagram_against(v, value)) {
+        others = diagram->scope;
+    } else {
+        const int64_t row = last_obstacles_[rules_.atom(v, value)].row;
+        for (Variable u : rules_.members(row))
+            if (std::ranges::binary_search(rules_.loads(u, point_[u]), row, {}, &Load::row))
+                others.push_back(u);
+    }
+    std::erase(others, v);
+    return others;
+}
+
 std::vector<Step> walk_towards(const Rules& rules, Point start, const Point& goal) {
     Walker walker(rules, std::move(start));
     std::vector<Step> steps;
@@ -47,7 +62,8 @@ uint64_t wander(const Rules& rules, Point start, Box& box, uint64_t seed) {
     Walker walker(rules, std::move(start));
     std::mt19937_64 random(seed);
     std::vector<Value> options;
-    for (int idle = 0; idle < IDLE_SWEEPS; ++idle)
+    // The first sweep only looks, since one step may use up the slack that all others need.
+    for (int sweep = 0, idle = 0; idle < IDLE_SWEEPS; ++sweep, ++idle)
         for (Variable v = 0; v < rules.variables(); ++v) {
             options.clear();
             for (Value value = 0; value < rules.values(v); ++value)
@@ -55,7 +71,7 @@ uint64_t wander(const Rules& rules, Point start, Box& box, uint64_t seed) {
                     options.push_back(value);
                     if (!std::exchange(box[rules.atom(v, value)], true)) idle = 0;
                 }
-            if (options.size() > 1) walker.set(v, options[random() % options.size()]);
+            if (sweep && options.size() > 1) walker.set(v, options[random() % options.size()]);
         }
     return walker.work;
 }

@@ -17,6 +17,7 @@ from clustercount.queries.paths.boxes import Encloser, whitened
 from clustercount.queries.paths.finder import Finder, Wanted
 from clustercount.queries.paths.probing import by_probing
 from clustercount.queries.paths.race import Race
+from clustercount.queries.paths.schedule import by_scheduling
 from clustercount.queries.paths.unroll import by_unrolling
 from clustercount.queries.paths.verdict import Verdict
 from clustercount.results.events import ignore
@@ -85,12 +86,13 @@ def test_an_engine_alone_equals_enumeration(family, compile_):
 
 
 @every_family
-def test_unrolling_finds_shortest_paths(family):
+@pytest.mark.parametrize("route", [by_unrolling, by_scheduling])
+def test_a_route_alone_finds_shortest_paths(route, family):
     for problem, points, _ in cases(family):
         for start, goal, distance in pairs_of(points):
-            if distance:
+            if distance and (route is by_unrolling or problem.shown is None):
                 ends = as_point(problem, start), as_point(problem, goal)
-                steps = outcome(by_unrolling(problem, Packing.of(problem), *ends))
+                steps = outcome(route(problem, Packing.of(problem), *ends))
                 check_steps(problem, points, start, goal, steps)
                 assert len(steps) == distance
 
@@ -128,7 +130,7 @@ def test_probing_finds_only_solutions_that_are_apart(family, monkeypatch):
     monkeypatch.setattr("clustercount.queries.paths.probing.MOST_PROBES", 2)
     found = 0
     for problem, _, clusters in cases(family, 50):
-        if apart := outcome(by_probing(problem)):
+        if apart := outcome(by_probing(problem, Packing.of(problem))):
             first, second = (home_of(clusters, row_of(problem, each)) for each in apart)
             assert first != second
             found += 1

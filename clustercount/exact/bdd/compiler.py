@@ -107,11 +107,11 @@ class BddCompiler:
     def together(self, first: Point, second: Point, pace: Pace) -> bool:
         return together(self.problem, [self._shown(first), self._shown(second)], pace, self.memory)
 
-    def path_searches(
+    def path_search(
         self, packing: Packing, start: Point, goal: Point, shortest: bool
-    ) -> Sequence[Route[Found | None]]:
+    ) -> Route[Found | None]:
         layers = by_layers(self.problem, [self._shown(start), self._shown(goal)], self.memory)
-        return [portfolio([layers])]  # which turns CUDD's lack of memory into a MemoryError
+        return portfolio([layers])  # which turns CUDD's lack of memory into a MemoryError
 
     def _shown(self, point: Point) -> dict[int, int]:
         values = point.tolist()

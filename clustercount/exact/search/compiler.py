@@ -23,7 +23,7 @@ from clustercount.exact.compiled import (
 )
 from clustercount.exact.search.graphs.decode import decode
 from clustercount.exact.search.numbering.clusters import clusters_of, solutions_of
-from clustercount.exact.search.paths import best_first
+from clustercount.exact.search.paths.best_first import best_first
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.shapes.circuit import CircuitBuilder
 from clustercount.exact.search.shapes.part import part_of
@@ -97,12 +97,12 @@ class SearchCompiler:
     def together(self, first: Point, second: Point, pace: Pace) -> bool:
         return clusters_of(replace(self.settings, pace=pace), self.problem).together(first, second)
 
-    def path_searches(
+    def path_search(
         self, packing: Packing, start: Point, goal: Point, shortest: bool
-    ) -> Sequence[Route[Found | None]]:
+    ) -> Route[Found | None] | None:
         if self.problem.shown is not None:
-            return []
-        return best_first.searches(packing, start, goal, shortest, self.settings.memory // 2)
+            return None
+        return best_first(packing, start, goal, shortest, self.settings.memory * 3 // 4)
 
     def _monochrome_points(self) -> Points | None:
         """If the solutions are a graph's colourings: the points that use one colour throughout."""

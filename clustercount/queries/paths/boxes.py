@@ -18,6 +18,8 @@ from clustercount.queries.paths.oracle import Literals, Oracle
 
 Mask = NDArray[np.bool_]
 
+CONFLICTS_FOR_ALL_EXITS = 200
+
 
 def hidden_of(problem: Problem) -> NDArray[np.int32]:
     if problem.shown is None:
@@ -40,6 +42,8 @@ class Encloser:
         self.oracle = Oracle(problem, packing)
         self._copies: list[Literals] = []
         self._walks = 0
+        # For each exit that was found shut, the assumptions on the box which keep it so.
+        self._guards: dict[int, set[int]] = {}
 
     def any_solution(self, rng: np.random.Generator) -> Route[Point | None]:
         """The first is the one that the solver finds most easily, and later ones vary."""
@@ -47,25 +51,25 @@ class Encloser:
             self.oracle.shuffle_phases(self._copies[0], rng)
         else:
             self._copies.append((yield from self.oracle.add_solution()))
-        return (yield from self._find(self._copies[0], None, []))
+        return self.oracle.points(self._copies[0])[0] if (yield from self.oracle.solve()) else None
 
     def solution_outside(self, box: Mask) -> Route[Point | None]:
         """Only after `any_solution`."""
-        return (yield from self._find(self._copies[0], self._copies[0][~box], []))
+        oracle, copy = self.oracle, self._copies[0]
+        switch = oracle.switched(copy[~box].tolist())
+        return oracle.points(copy)[0] if (yield from oracle.solve([switch])) else None
 
     def enclose(
-        self,
-        solution: Point,
-        is_useless: Callable[[Mask], bool],
-        most_calls: float = math.inf,
+        self, solution: Point, is_useless: Callable[[Mask], bool], most_growths: float = math.inf
     ) -> Route[Mask | None]:
-        """None once the box has grown useless, or has taken too many calls of the solver."""
+        """None once the box is useless, or the solver has had to widen it too often."""
         box = np.isin(self.packing.owners, hidden_of(self.problem))
         box[self.packing.atoms_of(solution)] = True
         if self.problem.shown is None:  # else its hidden values are unknown
             box = yield from self._wander(solution, box)
-        while not is_useless(box) and most_calls > 0:
-            most_calls -= 1
+        self._guards = {}
+        while not is_useless(box) and most_growths > 0:
+            most_growths -= 1
             if (beyond := (yield from self._step_out_of(box))) is None:
                 return box
             box = yield from self._wander(beyond, box)
@@ -79,18 +83,27 @@ class Encloser:
         return wider.view(np.bool_)
 
     def _step_out_of(self, box: Mask) -> Route[Point | None]:
-        while len(self._copies) < 2:
-            self._copies.append((yield from self.oracle.add_solution()))
-            if len(self._copies) == 2:
-                yield from self.oracle.add_step(*self._copies)
-        before, after = self._copies
-        return (yield from self._find(after, after[~box], (-before[~box]).tolist()))
+        """A solution outside the box with a neighbour inside.
 
-    def _find(
-        self, copy: Literals, one_of: Literals | None, assumed: list[int]
-    ) -> Route[Point | None]:
+        One call asks for any way out. Where that proves hard, each atom gets a call of its own.
+        """
         oracle = self.oracle
-        switches = [] if one_of is None else [oracle.switched(one_of.tolist())]
-        found = oracle.points(copy)[0] if (yield from oracle.solve(assumed + switches)) else None
-        oracle.solver.append_formula([-switch] for switch in switches)
-        return found
+        while len(self._copies) < 2:
+            self._copies.append((yield from oracle.add_solution()))
+            if len(self._copies) == 2:
+                yield from oracle.add_step(*self._copies)
+        before, after = self._copies
+        inside, exits = (-before[~box]).tolist(), after[~box].tolist()
+        if not self._guards:
+            switch = oracle.switched(exits)
+            verdict = yield from oracle.attempt([*inside, switch], CONFLICTS_FOR_ALL_EXITS)
+            if verdict is not None:
+                return oracle.points(after)[0] if verdict else None
+        still_inside = set(inside)
+        for literal in exits:
+            if literal in self._guards and self._guards[literal] <= still_inside:
+                continue
+            if (yield from oracle.solve([*inside, literal])):
+                return oracle.points(after)[0]
+            self._guards[literal] = set(oracle.solver.get_core() or ()) - {literal}
+        return None

@@ -6,22 +6,26 @@ of the clusters, which is the last word on whether there is a path.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
 from clustercount.exact.compiled import Compiler, Found, Pace, Point, Route, Step
+from clustercount.problem import Problem
 from clustercount.problem.packing import Packing
-from clustercount.queries.paths.boxes import Encloser, Mask, hidden_of, whitened, widths
+from clustercount.queries.paths.boxes import Encloser, hidden_of, whitened, widths
 from clustercount.queries.paths.heights import as_three_colouring, by_heights
 from clustercount.queries.paths.parts import Remainder
 from clustercount.queries.paths.race import Race
+from clustercount.queries.paths.schedule import by_scheduling, scheduling_share
 from clustercount.queries.paths.unroll import by_unrolling
 from clustercount.queries.paths.verdict import Verdict, kept_apart
 
 # In microseconds of work:
 SEARCH_ALONE = 2_000  # most parts end before a SAT solver would be set up
+HEAD_START_PER_ATOM = 3  # the numbering simplifies the problem before it lets others have a turn
 EXPLAINING = 300_000
 
 
@@ -33,16 +37,15 @@ class Wanted(Enum):
 
 @dataclass(frozen=True)
 class Shares:
-    """How the work is spent. The engine's searches have the share 1."""
+    """How the work is spent. The engine's search has the share 1, and so has the enclosing."""
 
-    enclosing: float
     unrolling: float
     head_start: float  # of all these routes over the numbering
     against_numbering: float
 
 
-FOR_A_PATH = Shares(enclosing=0.15, unrolling=0.1, head_start=1_000_000, against_numbering=6)
-FOR_A_VERDICT = Shares(enclosing=1, unrolling=0.1, head_start=50_000, against_numbering=0.3)
+FOR_A_PATH = Shares(unrolling=0.1, head_start=1_000_000, against_numbering=6)
+FOR_A_VERDICT = Shares(unrolling=0.1, head_start=50_000, against_numbering=0.3)
 
 
 @dataclass(frozen=True)
@@ -89,24 +92,21 @@ class Finder:
         problem, (start, goal) = compiler.problem, ends
         packing, is_verdict = Packing.of(problem), self.wanted is Wanted.VERDICT
         shares = FOR_A_VERDICT if is_verdict else FOR_A_PATH
-        searches = compiler.path_searches(packing, start, goal, self.wanted is Wanted.SHORTEST_PATH)
-        routes = {_searching(each): 1 / len(searches) for each in searches}
-        enclosing = {}
-        if self.shortcuts:
-            enclosing = {_enclosing(compiler, packing, ends, side): 1 for side in (0, 1)}
-            routes |= dict.fromkeys(enclosing, shares.enclosing / 2)
-        if self.shortcuts or not searches:
-            routes[_unrolling(compiler, packing, ends)] = shares.unrolling
+        search = compiler.path_search(packing, start, goal, self.wanted is Wanted.SHORTEST_PATH)
+        routes = {_searching(search): 1.0} if search else {}
+        enclosing = {_enclosing(compiler, packing, ends): 1.0} if self.shortcuts else {}
+        routes |= enclosing
+        if self.shortcuts and problem.shown is None:
+            routes[_found_by(by_scheduling, problem, packing, ends)] = scheduling_share(packing)
+        if self.shortcuts or not search:
+            routes[_found_by(by_unrolling, problem, packing, ends)] = shares.unrolling
 
         def numbering(pace: Pace) -> Verdict | None:
-            try:
-                together = compiler.together(start, goal, pace)
-            except MemoryError:
-                return None
+            together = compiler.together(start, goal, pace)
             return None if together and not is_verdict else Verdict(together)
 
         race = Race(routes)
-        race.run(shares.head_start)
+        race.run(shares.head_start + HEAD_START_PER_ATOM * packing.unfolded_size)
         verdict = race.against(numbering, shares.against_numbering) or race.run(math.inf)
         if verdict is None:
             raise MemoryError("every search for a path outgrew the memory limit")
@@ -120,22 +120,26 @@ def _searching(search: Route[Found | None]) -> Route[Verdict | None]:
     return found and Verdict(found.steps is not None, found.steps)
 
 
-def _unrolling(compiler: Compiler, packing: Packing, ends: list[Point]) -> Route[Verdict | None]:
+def _found_by(
+    route: Callable[[Problem, Packing, Point, Point], Route[list[Step] | None]],
+    problem: Problem,
+    packing: Packing,
+    ends: list[Point],
+) -> Route[Verdict | None]:
     yield SEARCH_ALONE
-    steps = yield from by_unrolling(compiler.problem, packing, *ends)
+    steps = yield from route(problem, packing, *ends)
     return None if steps is None else Verdict(True, steps)
 
 
-def _enclosing(
-    compiler: Compiler, packing: Packing, ends: list[Point], side: int
-) -> Route[Verdict | None]:
-    """Looks for a box around one end's cluster that leaves out the other end."""
+def _enclosing(compiler: Compiler, packing: Packing, ends: list[Point]) -> Route[Verdict | None]:
+    """Looks for a box around either end's cluster that leaves out the other end."""
     yield SEARCH_ALONE
-    other = packing.atoms_of(ends[1 - side])
     encloser = Encloser(compiler.problem, packing)
-    box = yield from encloser.enclose(ends[side], lambda box: bool(box[other].all()))
-    if box is None:
-        return None
-    boxes: list[Mask] = [whitened(compiler.problem, packing, end) for end in ends]
-    boxes[side] &= box
-    return kept_apart(packing, ends, boxes)
+    atoms = np.concatenate([packing.atoms_of(end) for end in ends])
+    for side, end in enumerate(ends):
+        box = yield from encloser.enclose(end, lambda box: bool(box[atoms].all()))
+        if box is not None:
+            boxes = [whitened(compiler.problem, packing, each) for each in ends]
+            boxes[side] = box
+            return kept_apart(packing, ends, boxes)
+    return None

@@ -8,30 +8,30 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from clustercount.errors import InputError
 from clustercount.exact.compiled import Point, Route, shown_of
 from clustercount.problem import Clauses, Diagram, Problem, Sum
 from clustercount.problem.diagrams import diagram_of
 from clustercount.problem.packing import Packing
 from clustercount.queries.paths.race import Race
+from clustercount.queries.paths.rivals import Rivals
 
 Literals = NDArray[np.int64]  # for each atom, the literal which says that the point has it
 
-CONFLICTS_PER_TURN = 1000
+FIRST_CONFLICTS = 500
 CLAUSES_PER_TURN = 20_000
 # In microseconds:
 WORK_PER_CLAUSE, WORK_PER_CELL, WORK_PER_LAYER = 1.0, 1.5, 10
-WORK_PER_CONFLICT, WORK_PER_PROPAGATION, WORK_PER_VARIABLE = 15, 0.1, 0.15
+WORK_PER_CALL, WORK_PER_CONFLICT, WORK_PER_PROPAGATION, WORK_PER_VARIABLE = 30, 10, 0.05, 0.15
 
 
 class Oracle:
     """Each method that is a `Route` announces its work before it does it, where it can."""
 
     def __init__(self, problem: Problem, packing: Packing) -> None:
-        from pysat.solvers import Gluecard4  # most paths are found without it
+        from pysat.solvers import Minicard  # most paths are found without it
 
         self.problem, self.packing = problem, packing
-        self.solver = Gluecard4()  # it takes "at most k" as it is
+        self.solver = Minicard()  # it takes "at most k" as it is, and keeps to a budget exactly
         self._variables = 0
         self._charged = 0.0
 
@@ -97,16 +97,25 @@ class Oracle:
         self.solver.set_phases(copy[self.packing.atoms_of(point)].tolist())
 
     def solve(self, assumptions: Sequence[int] = ()) -> Route[bool]:
-        while True:
-            self.solver.conf_budget(CONFLICTS_PER_TURN)
-            verdict: bool | None = self.solver.solve_limited(assumptions)
-            counts = self.solver.accum_stats()
-            work = WORK_PER_CONFLICT * counts["conflicts"]
-            work += WORK_PER_PROPAGATION * counts["propagations"]
-            yield work - self._charged + WORK_PER_VARIABLE * self._variables + 50
-            self._charged = work
-            if verdict is not None:
-                return verdict
+        conflicts = FIRST_CONFLICTS
+        while (verdict := (yield from self.attempt(assumptions, conflicts))) is None:
+            conflicts += conflicts // 8  # each call begins its restarts and its forgetting anew
+        return verdict
+
+    def attempt(self, assumptions: Sequence[int], conflicts: int) -> Route[bool | None]:
+        self.solver.conf_budget(conflicts)
+        verdict: bool | None = self.solver.solve_limited(assumptions)
+        counts = self.solver.accum_stats()
+        work = WORK_PER_CONFLICT * counts["conflicts"]
+        work += WORK_PER_PROPAGATION * counts["propagations"]
+        yield (
+            work
+            - self._charged
+            + WORK_PER_CALL
+            + WORK_PER_VARIABLE * self._variables * bool(verdict)
+        )
+        self._charged = work
+        return verdict
 
     def points(self, *copies: Literals) -> list[Point]:
         """From the last model. A variable that the solver has never seen is false."""
@@ -131,11 +140,31 @@ class Oracle:
         clauses = members if is_clause.all() else members.select(is_clause)
         negations = -literals[clauses.literals].astype(np.int32)
         yield from self.add_clauses(Clauses(negations, clauses.starts))
-        for row in np.flatnonzero(is_unweighted & ~is_clause).tolist():
-            if rows.capacities[row] < 0:
+        for row, groups in self._groups.items():
+            own = literals[members[row]]
+            # A group is loaded with all its atoms but one at least, so only that one is counted.
+            is_full = []
+            for group in (own[each].tolist() for each in groups):
+                is_full.append(group[0] if len(group) == 1 else self._conjunction(group))
+            spare = int(rows.capacities[row]) - (len(own) - len(groups))
+            if spare < 0:
                 self.solver.add_clause([])
             else:
-                self.solver.add_atmost(literals[members[row]].tolist(), int(rows.capacities[row]))
+                self.solver.add_atmost(is_full, spare)
+
+    def _conjunction(self, literals: list[int]) -> int:
+        whole = int(self.fresh(1)[0])
+        self.solver.add_clause([whole, *(-each for each in literals)])
+        self.solver.append_formula([-whole, each] for each in literals)
+        return whole
+
+    @cached_property
+    def _groups(self) -> dict[int, list[list[int]]]:
+        """For each row that counts atoms and is no clause, its places in groups."""
+        (members, is_unweighted), rows = self._rows, self.packing.rows
+        counting = np.flatnonzero(is_unweighted & (rows.capacities != rows.widths - 1)).tolist()
+        rivals = Rivals(self.packing)
+        return {row: rivals.groups(members[row]) for row in counting}
 
     @cached_property
     def _diagrams(self) -> list[Diagram]:
@@ -148,10 +177,7 @@ class Oracle:
             scope = tuple(np.unique(packing.owners[members[row]]).tolist())
             own = (tuple(weights[packing.first[v] : packing.first[v + 1]].tolist()) for v in scope)
             constraint = Sum(scope, tuple(own), 0, int(packing.rows.capacities[row]))
-            try:
-                diagram = diagram_of(constraint, self.problem.sizes)
-            except InputError as error:
-                raise MemoryError(error.cause) from None
+            diagram = diagram_of(constraint, self.problem.sizes)
             if isinstance(diagram, Diagram):
                 diagrams.append(diagram)
             elif not diagram:

@@ -16,11 +16,10 @@ MOST_PROBES = 255
 CALLS_PER_PROBE = 4
 
 
-def by_probing(problem: Problem) -> Route[Sequence[Point] | None]:
-    packing, rng = Packing.of(problem), np.random.default_rng(0)
+def by_probing(problem: Problem, packing: Packing) -> Route[Sequence[Point] | None]:
     if apart := _by_guessing(problem, packing):
         return apart
-    encloser = Encloser(problem, packing)
+    encloser, rng = Encloser(problem, packing), np.random.default_rng(0)
     for probe in range(1, MOST_PROBES + 1):
         if (inside := (yield from encloser.any_solution(rng))) is None:
             return None

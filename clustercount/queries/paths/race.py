@@ -3,13 +3,16 @@
 Work is counted, not timed, so the winner is the same in every run and on any number of cores.
 """
 
+import math
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Generic, TypeVar
 
+from clustercount.errors import InputError
 from clustercount.exact.compiled import Pace, Route
 
 Answer = TypeVar("Answer")
+
+TOO_LARGE = (MemoryError, InputError)  # the second for a sum whose diagram is past the limit
 
 
 class _Overtaken(Exception):
@@ -17,7 +20,7 @@ class _Overtaken(Exception):
 
 
 class Race(Generic[Answer]):
-    """Each route has a share of the work. It drops out by returning None, or for lack of memory."""
+    """Each route has a share of the work. It drops out by returning None, or as `TOO_LARGE`."""
 
     def __init__(self, shares: Mapping[Route[Answer | None], float]) -> None:
         self.answer: Answer | None = None
@@ -35,7 +38,7 @@ class Race(Generic[Answer]):
             except StopIteration as finished:
                 self.answer = finished.value
                 del self._clocks[route]
-            except MemoryError:
+            except TOO_LARGE:
                 del self._clocks[route]
             else:
                 self._clocks[route] += spent / self._shares[route]
@@ -49,7 +52,11 @@ class Race(Generic[Answer]):
             if self.run(share * work) is not None:
                 raise _Overtaken
 
-        if self.answer is None:
-            with suppress(_Overtaken):
-                return engine(pace)
-        return self.answer
+        try:
+            return engine(pace) if self.answer is None else self.answer
+        except _Overtaken:
+            return self.answer
+        except TOO_LARGE:
+            if self.run(math.inf) is None:
+                raise
+            return self.answer

@@ -1,34 +1,39 @@
 """A* over single solutions, from each end. It wins on long paths through few solutions."""
 
+from itertools import count
+
 from clustercount._native.paths import BestFirst, Status
 from clustercount.exact.compiled import Found, Point, Route, Step
 from clustercount.problem.packing import Packing
 
 HASTE = 4  # how much a step still to go outweighs a step gone, where any path will do
+TURNS_PER_CHANCE = 8
 WORK_PER_TURN = 2_000  # microseconds
 
 
-def searches(
+def best_first(
     packing: Packing, start: Point, goal: Point, shortest: bool, memory: int
-) -> list[Route[Found | None]]:
-    haste, each = 1 if shortest else HASTE, memory // 4  # a vector that grows is held twice
-
-    def backwards() -> Route[Found | None]:
-        found = yield from _search(packing, goal, start, haste, each)
-        return Found(_reversed(goal, found.steps)) if found and found.steps else found
-
-    return [_search(packing, start, goal, haste, each), backwards()]
-
-
-def _search(
-    packing: Packing, start: Point, goal: Point, haste: int, memory: int
 ) -> Route[Found | None]:
-    search = BestFirst(packing.rules, start, goal, haste)
-    while (status := search.advance(1000 * WORK_PER_TURN)) is Status.SEARCHING:
-        if search.bytes > memory:
-            return None
+    haste = 1 if shortest else HASTE
+    ends = [(start, goal), (goal, start)]
+    searches = [(BestFirst(packing.rules, *each, haste), each[0]) for each in ends]
+    for turn in count():
+        # The end that has proved more gets most turns, since neither profits from the other's work.
+        searches.sort(key=lambda each: each[0].bound if shortest else 0, reverse=True)
+        search, origin = searches[0 if turn % (TURNS_PER_CHANCE if shortest else 2) else -1]
+        status = search.advance(1000 * WORK_PER_TURN)
+        if status is Status.EXHAUSTED:
+            return Found(None)
+        if status is Status.FOUND:
+            return Found(search.path() if origin is start else _reversed(goal, search.path()))
+        if (
+            2 * sum(each.bytes for each, _ in searches) > memory
+        ):  # an array is held twice as it grows
+            searches.pop()
+        if not searches:
+            break
         yield WORK_PER_TURN
-    return Found(search.path() if status is Status.FOUND else None)
+    return None
 
 
 def _reversed(start: Point, steps: list[Step]) -> list[Step]:
