@@ -22,7 +22,7 @@ cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=g++ -DSANITI
 cmake --build "$build" --parallel "$(nproc)"
 
 # A copy of the code in a bare environment, where an editable install cannot put its own module first.
-packages=$("$python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
+packages=$("$python" -c 'import sys; print(*(p for p in sys.path if p.endswith("-packages")), sep=":")')
 rm -rf "$build/copy"
 "$python" -m venv --without-pip "$build/copy"
 tar -c --exclude='*.so' clustercount instances scripts tests pyproject.toml | tar -x -C "$build/copy"

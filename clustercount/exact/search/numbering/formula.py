@@ -50,6 +50,8 @@ class Deferred(Numbered):
         return self.numbered.locate(solution)
 
     def together(self, first: Values, second: Values) -> bool:
+        if "numbered" in vars(self):  # the work is done already
+            return self.numbered.together(first, second)
         return in_one_cluster(self.settings, self.formula, bits(first), bits(second))
 
 
