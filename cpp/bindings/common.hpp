@@ -106,6 +106,7 @@ struct nanobind::detail::type_caster<search::Integer> {
 };
 
 void bind_core(nb::module_ module);
+void bind_diagrams(nb::module_ module);
 void bind_preprocess(nb::module_ module, nb::module_ passes);
 void bind_trace(nb::module_ module);
 void bind_search(nb::module_ module);

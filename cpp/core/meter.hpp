@@ -14,6 +14,7 @@ namespace search {
 // KIND(name, steps for each unit)
 #define KINDS_OF_WORK(KIND) \
     KIND(setup, 8)          \
+    KIND(diagrams, 60)      \
     KIND(simplifying, 1.4)  \
     KIND(dissecting, 2.7)   \
     KIND(sweeping, 17)      \
