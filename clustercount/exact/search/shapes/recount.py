@@ -61,17 +61,19 @@ class Recounter:
         return clusters_of(self.settings, self._first[0]).count == self.count
 
     @cached_property
+    def _of_whole(self) -> SearchClusters:
+        return self._solutions_of(self.whole.plain())
+
+    @cached_property
     def _first(self) -> tuple[Problem, SearchClusters]:
         """The problem with all that lies outside the piece held at one solution, and its count."""
         problem = self.whole.plain()
-        solutions = self._solutions_of(problem)
-        if len(self.variables) < problem.variables and solutions.count:
-            [values] = solutions.pick_many([0], random.Random(0)).tolist()
-            outside = np.setdiff1d(np.arange(problem.variables), self.variables).tolist()
-            problem = problem.assuming({problem.names[v]: values[v] for v in outside})
-            self.work_on_counts = 0
-            solutions = self._solutions_of(problem)
-        return problem, solutions
+        if len(self.variables) == problem.variables or not self._of_whole.count:
+            return problem, self._of_whole
+        [values] = self._of_whole.pick_many([0], random.Random(0)).tolist()
+        outside = np.setdiff1d(np.arange(problem.variables), self.variables).tolist()
+        problem = problem.assuming({problem.names[v]: values[v] for v in outside})
+        return problem, self._solutions_of(problem)
 
     @property
     def count(self) -> int:
@@ -85,7 +87,7 @@ class Recounter:
 
     @cached_property
     def _work_per_count(self) -> float:
-        searching = self.work_on_counts if self.count else 0
+        searching = self.work_on_counts if self._of_whole.count else 0
         return WORK_TO_SIMPLIFY + WORK_PER_LITERAL * self.piece.formula.literals + searching
 
     @cached_property
@@ -95,7 +97,8 @@ class Recounter:
     @cached_property
     def _total_work(self) -> int:
         counts = len(self.piece.cells.owners) - len(self.variables)
-        return min(self.count * self._work_per_solution, int(counts * self._work_per_count))
+        listing = self._of_whole.count * self._work_per_solution
+        return min(listing, int(counts * self._work_per_count))
 
     def _listed(self, solutions: SearchClusters) -> Iterator[Points]:
         batch = VALUES_AT_ONCE // self.whole.variables + 1
