@@ -26,6 +26,7 @@ from clustercount.queries.paths.verdict import Verdict, kept_apart
 # In microseconds of work:
 SEARCH_ALONE = 2_000  # most parts end before a SAT solver would be set up
 HEAD_START_PER_ATOM = 3  # the numbering simplifies the problem before it lets others have a turn
+ENCLOSING_SHARE = 2.0  # it ends soon, one way or the other
 EXPLAINING = 300_000
 
 
@@ -37,7 +38,7 @@ class Wanted(Enum):
 
 @dataclass(frozen=True)
 class Shares:
-    """How the work is spent. The engine's search has the share 1, and so has the enclosing."""
+    """How the work is spent. The engine's search has the share 1."""
 
     unrolling: float
     head_start: float  # of all these routes over the numbering
@@ -94,7 +95,7 @@ class Finder:
         shares = FOR_A_VERDICT if is_verdict else FOR_A_PATH
         search = compiler.path_search(packing, start, goal, self.wanted is Wanted.SHORTEST_PATH)
         routes = {_searching(search): 1.0} if search else {}
-        enclosing = {_enclosing(compiler, packing, ends): 1.0} if self.shortcuts else {}
+        enclosing = {_enclosing(compiler, packing, ends): ENCLOSING_SHARE} if self.shortcuts else {}
         routes |= enclosing
         if self.shortcuts and problem.shown is None:
             routes[_found_by(by_scheduling, problem, packing, ends)] = scheduling_share(packing)

@@ -45,7 +45,7 @@ class Timeline:
 def scheduling_share(packing: Packing) -> float:
     """What it learns from a wide sum is too weak to deserve much time."""
     widths, capacities = packing.rows.widths, packing.rows.capacities
-    return 0.05 if ((capacities > WIDEST_SUITED) & (capacities < widths - 1)).any() else 2
+    return 0.05 if ((capacities > WIDEST_SUITED) & (capacities < widths - 1)).any() else 1
 
 
 def by_scheduling(
@@ -139,7 +139,10 @@ class _Scheduler:
                 waiting[overdue[0]].append(variable)
             elif (others := walker.obstacle(variable, own[place])) is not None:
                 obstacles[variable] = others
-                for other in others:
+                changing = [other for other in others if other in values]
+                if len(changing) > MOST_STAYS:
+                    raise MemoryError("the clause would need a literal for each pair of them")
+                for other in changing:
                     waiting[other].append(variable)
             else:
                 walker.set(variable, own[place])
@@ -166,8 +169,6 @@ class _Scheduler:
             clause += [*timeline.unless, -timeline.stays[place][own[place]]]
             if len(own) > 1:
                 stays.append(Change(variable, len(own) - 1, place))
-        if len(stays) > MOST_STAYS:
-            raise MemoryError("the clause would need a literal for each pair of them")
         for ending, beginning in permutations(stays, 2):
             if ending.place < ending.changes and beginning.place:
                 clause.append(self._precedes(ending._replace(place=ending.place + 1), beginning))
