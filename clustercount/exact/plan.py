@@ -16,6 +16,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar
 
 from clustercount.errors import InputError
+from clustercount.exact.search.background.timetable import Timetable
 from clustercount.results.certificates import Certificate
 from clustercount.results.events import Activity, AtMost, Emit, Event, Figure, figures_in, ignore
 
@@ -28,6 +29,8 @@ Answer = TypeVar("Answer")
 CORES_TO_SPARE_ONE = 4
 BDD_DELAY = 1.0  # seconds; an easy instance should not pay for starting a second worker
 AS_LAST_RESORT = math.inf
+# A count that ends soon does nothing for its bounds, and a longer one little.
+TIMETABLE = Timetable(bounds_after=0.25, bounds_share=0.05)
 ONLY = {"clusters": Figure.CLUSTERS, "z": Figure.Z_MINUS_ONE}
 
 
@@ -161,6 +164,7 @@ def count_with(
         cores=attempt.cores,
         theorems=attempt.theorems,
         statistics=attempt.statistics,
+        timetable=TIMETABLE,
     )
     # The count came first, since it may use techniques that a certificate has no rule for.
     if attempt.checks_certificate:

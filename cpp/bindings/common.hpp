@@ -114,4 +114,5 @@ void bind_shapes(nb::module_ module);
 void bind_certificate(nb::module_ module);
 void bind_graphs(nb::module_ module);
 void bind_paths(nb::module_ module);
+void bind_cubes(nb::module_ module);
 void bind_approx(nb::module_ module);

@@ -11,5 +11,6 @@ NB_MODULE(_native, module) {
     bind_certificate(module.def_submodule("certificate", "Writes the lines of a certificate."));
     bind_graphs(module.def_submodule("graphs", "Routines on graphs."));
     bind_paths(module.def_submodule("paths", "Single changes to solutions."));
+    bind_cubes(module.def_submodule("cubes", "Cubes, bounds and sampling."));
     bind_approx(module.def_submodule("approx", "Hot loops of message passing."));
 }

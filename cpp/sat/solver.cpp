@@ -1,5 +1,6 @@
 #include "sat/solver.hpp"
 
+#include <algorithm>
 #include <new>
 
 namespace search {
@@ -61,9 +62,12 @@ bool Solver::assume_star(Variable variable) {
     return settle();
 }
 
-void Solver::add_unit(Literal literal) {
+void Solver::add(Clause clause) {
     assert(level() == 0);
-    units_.push_back(literal);
+    if (std::ranges::any_of(clause, [&](Literal each) { return value(each) > 0; })) return;
+    std::erase_if(clause, [&](Literal each) { return value(each) < 0; });
+    if (clause.empty()) refuted_ = true;
+    else attach(clause, 0);
     refuted_ = refuted_ || !settle();
     units_.clear();
 }

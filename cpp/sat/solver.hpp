@@ -39,8 +39,9 @@ public:
         assert(level() > 0);
         backtrack(level() - 1);
     }
-    // An implied literal, with no level open.
-    void add_unit(Literal literal);
+    // With no level open.
+    void add(Clause clause);
+    void add_unit(Literal literal) { add({literal}); }
 
     // Can `scope` be assigned without conflict? If so, `phase` gives the witness.
     Answer solve(std::span<const Variable> scope, uint64_t conflict_budget);

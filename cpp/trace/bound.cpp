@@ -6,8 +6,11 @@
 
 namespace search {
 
-Integer least_clusters(const Trace& trace) {
-    using Range = std::pair<Integer, Integer>;
+namespace {
+
+using Range = std::pair<Integer, Integer>;
+
+Range range_of_clusters(const Trace& trace) {
     std::vector<Range> ranges;
     auto range_of = [&](Trace::Branch branch) -> Range {
         if (branch.empty()) return {0, 0};
@@ -27,7 +30,12 @@ Integer least_clusters(const Trace& trace) {
         ranges.emplace_back(std::max(Integer(1), low.first + high.first - range_of(star).second),
                             low.second + high.second - int64_t(!star.empty()));
     }
-    return range_of(trace.root).first;
+    return range_of(trace.root);
 }
+
+}  // namespace
+
+Integer least_clusters(const Trace& trace) { return range_of_clusters(trace).first; }
+Integer most_clusters(const Trace& trace) { return range_of_clusters(trace).second; }
 
 }  // namespace search

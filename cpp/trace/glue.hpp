@@ -21,8 +21,9 @@
 
 namespace search {
 
-// A lower bound, in one quick pass.
+// Bounds, in one quick pass.
 Integer least_clusters(const Trace& trace);
+Integer most_clusters(const Trace& trace);
 
 class Gluer {
 public:

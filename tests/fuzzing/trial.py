@@ -18,6 +18,7 @@ from clustercount.results.events import Figure, figures_in, ignore
 from tests import bdd_routes, brute
 from tests.closed_forms import shifted, tied
 from tests.exact.search import numbering
+from tests.exact.search.bounding import checked_bounds
 from tests.exact.search.mixes import DEFAULT, FIGURES, Always, figures, random_settings
 from tests.queries import enumerated
 
@@ -164,6 +165,11 @@ def check(problem, seed, only_search=False):
                     other = BddCompiler(ignore, problem, None, 0)
                 assert census_of(compiler, known) == census_of(other, known)
                 compared.append("two censuses")
+        if rng.random() < 0.3:
+            settings = mix()
+            with unless_memory_is_short(settings):
+                low, high = checked_bounds(problem, known, settings, rng)
+                compared += ["bounds"] * bool(low or high)
     if not only_search:
         if problem.shown is not None or rng.random() < (0.15 if small else 0.3):
             route = rng.choice(bdd_routes.ROUTES) if small else "default"

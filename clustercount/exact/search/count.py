@@ -2,8 +2,11 @@
 
 import time
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from clustercount.errors import InputError
+from clustercount.exact.search.background.background import Background
+from clustercount.exact.search.background.timetable import Timetable
 from clustercount.exact.search.encoding.encode import encode
 from clustercount.exact.search.encoding.forest import count_forest
 from clustercount.exact.search.figures import Figures
@@ -14,7 +17,7 @@ from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
 from clustercount.exact.search.techniques import CLUSTERS, DECODE, THEOREMS, Invariant, Z
 from clustercount.problem import Problem
-from clustercount.results.events import Activity, AtLeast, Counted, Emit, Figure, Rigid
+from clustercount.results.events import Activity, AtLeast, AtMost, Counted, Emit, Figure, Rigid
 
 LEAST_SECONDS_BETWEEN_STATISTICS = 0.2
 
@@ -29,9 +32,14 @@ def count(
     cores: int = 1,
     theorems: bool = True,
     statistics: bool = False,
+    timetable: Timetable | None = None,
 ) -> None:
-    """Emit each wanted figure once it is finished."""
-    count_with(Settings.of(memory, cores, seed, theorems), emit, problem, wanted, statistics)
+    """Emit each wanted figure once it is finished. Without a timetable there is no background."""
+    settings = Settings.of(memory, cores, seed, theorems)
+    if timetable:
+        background = Background(settings, timetable)
+        settings = replace(settings, background=background, pace=background.pace)
+    count_with(settings, emit, problem, wanted, statistics)
 
 
 def count_with(
@@ -52,11 +60,14 @@ def count_with(
             if figures.z and reporter.missing:
                 emit(Rigid())
             reporter.report(dict.fromkeys(Figure, figures.z))
+            reporter.report_bounds(figures)
     if needed := reporter.invariants():
         for figures in count_clusters(
             settings, emit, decoded.graph if decoded else problem, needed
         ):
             reporter.report_clusters(figures)
+            if not reporter.invariants():
+                break
     if Figure.SOLUTIONS in reporter.missing:
         emit(Activity("counting solutions"))
         for figures in count_solutions(settings, problem):
@@ -94,24 +105,39 @@ class Reporter:
     ) -> None:
         self.recorder, self.emit, self.statistics = settings.recorder, emit, statistics
         self.missing = set(wanted)
-        self.at_least = 0
-        self.began = self.statistics_due = time.monotonic()
+        self.background = settings.background
+        self.bounds = Figures()  # those emitted
+        self.began = self.statistics_due = self.bounds_due = time.monotonic()
+        if self.background:
+            self.background.wants_bounds = Figure.CLUSTERS in wanted
 
     def invariants(self) -> Invariant:
         clusters = CLUSTERS if Figure.CLUSTERS in self.missing else Invariant(0)
         return clusters | Z if Figure.Z_MINUS_ONE in self.missing else clusters
 
     def report_clusters(self, figures: Figures) -> None:
+        clusters = figures.low if figures.low == figures.high else None
         self.report(
             {
                 Figure.Z_MINUS_ONE: figures.z,
-                Figure.CLUSTERS: figures.clusters,
-                Figure.SOLUTIONS: 0 if figures.clusters == 0 else None,
+                Figure.CLUSTERS: clusters,
+                Figure.SOLUTIONS: 0 if clusters == 0 else None,
             }
         )
-        if Figure.CLUSTERS in self.missing and figures.at_least > self.at_least:
-            self.at_least = figures.at_least
-            self.emit(AtLeast(self.at_least))
+        self.report_bounds(figures)
+
+    def report_bounds(self, figures: Figures) -> None:
+        """A result keeps every event, so in a count of days they must come ever more seldom."""
+        if Figure.CLUSTERS not in self.missing or (now := time.monotonic()) < self.bounds_due:
+            return
+        before = self.bounds
+        self.bounds = before.merged(Figures(at_least=figures.low, at_most=figures.high))
+        if self.bounds.at_least > before.at_least:
+            self.emit(AtLeast(self.bounds.at_least))
+        if self.bounds.at_most is not None and self.bounds.at_most != before.at_most:
+            self.emit(AtMost(self.bounds.at_most))
+        if self.bounds != before:
+            self.bounds_due = now + (now - self.began) / 100
 
     def report(self, values: dict[Figure, int | None]) -> None:
         news = [
@@ -129,3 +155,5 @@ class Reporter:
         for event in news:
             self.missing.remove(event.figure)
             self.emit(event)
+            if self.background and event.figure is Figure.CLUSTERS:
+                self.background.wants_bounds = False

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from clustercount._native.search import Formula, prove_rigid
 from clustercount.exact.search.figures import Figures
@@ -31,9 +30,12 @@ class FormulaCounter:
         with self.timer.doing("rigidity"):
             return prove_rigid(self.simplifier.database, self.budget, self.timer)
 
-    def count(self, wanted: Invariant, patient: bool = True) -> Iterator[Figures]:
+    def count(
+        self, wanted: Invariant, patient: bool = True, contractible: bool = False
+    ) -> Iterator[Figures]:
         self.simplifier.tighten(self.budget)
-        contractible = CLUSTERS in wanted and self.simplifier.prove_contractible(self.budget)
+        if CLUSTERS in wanted and not contractible:
+            contractible = self.simplifier.prove_contractible(self.budget)
         self.simplifier.shrink(self.budget)
         components = self.simplifier.database.components()
         del self.simplifier  # frees its database
@@ -47,16 +49,18 @@ def count_components(
     patient: bool,
     contractible: bool,
 ) -> Iterator[Figures]:
-    count = partial(count_component, settings)
-    for figures in multiply(components, count, Z if contractible else wanted, patient):
-        yield figures.without_holes() if contractible else figures
+    def count(component: Formula, wanted: Invariant, patient: bool) -> Iterator[Figures]:
+        counts = count_component(settings, component, wanted, patient)
+        return map(Figures.without_holes, counts) if contractible else counts
+
+    return multiply(components, count, Z if contractible else wanted, patient, settings.background)
 
 
 def count_component(
     settings: Settings, component: Formula, wanted: Invariant, patient: bool
 ) -> Iterator[Figures]:
     portfolio = Portfolio(settings, component, wanted, patient)
-    yield from portfolio.run()
+    yield from settings.background.accompany(portfolio) if settings.background else portfolio.run()
     if portfolio.missing and (restart := portfolio.restart):
         for figures in count_components(
             replace(settings, budget=restart.budget),

@@ -1,14 +1,21 @@
 """Multiplies the figures of independent pieces, and passes each on as soon as it is known."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from math import prod
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.techniques import CLUSTERS, Invariant, Z
 
+if TYPE_CHECKING:
+    from clustercount.exact.search.background.background import Background
+
 Piece = TypeVar("Piece")
+
+PAUSE_PER_LOOK = 20  # the next look at all pieces waits so many times as long as the last one took
 
 
 def product_of(values: Iterable[int]) -> int:
@@ -22,7 +29,7 @@ class Product:
         # By position, for the factors that have one.
         self.clusters: dict[int, int] = {}
         self.z: dict[int, int] = {}
-        self.at_least: dict[int, int] = {}
+        self.bounded: dict[int, Figures] = {}  # where the clusters are unknown
 
     def known_of(self, position: int) -> Invariant:
         return Figures(self.clusters.get(position), self.z.get(position)).known
@@ -32,15 +39,14 @@ class Product:
         return all(len(tables[figure]) == self.size - 1 for figure in wanted)
 
     def update(self, position: int, factor: Figures) -> None:
-        clusters, z, at_least = self.figures.clusters, self.figures.z, self.figures.at_least
+        clusters, z = self.figures.clusters, self.figures.z
         if factor.clusters is not None:
             self.clusters[position] = factor.clusters
+            self.bounded.pop(position, None)
+        elif position not in self.clusters:
+            self.bounded[position] = factor.merged(self.bounded.get(position, factor))
         if factor.z is not None:
             self.z[position] = factor.z
-        if (bound := factor.clusters or factor.at_least) > self.at_least.get(position, 0):
-            self.at_least[position] = bound
-            if len(self.at_least) == self.size > len(self.clusters):
-                at_least = product_of(self.at_least.values())
         if factor.clusters == 0:
             clusters = 0
         if clusters == 0 or factor.z == 0:
@@ -49,7 +55,22 @@ class Product:
             clusters = product_of(self.clusters.values())
         if z is None and len(self.z) == self.size:
             z = product_of(self.z.values())
-        self.figures = Figures(clusters, z, at_least)
+        self.figures = Figures(clusters, z, self.figures.at_least, self.figures.at_most)
+
+    @property
+    def can_be_bounded(self) -> bool:
+        return len(self.clusters) + len(self.bounded) == self.size > len(self.clusters)
+
+    def update_bounds(self) -> None:
+        if not self.can_be_bounded:
+            return
+        counted, others = product_of(self.clusters.values()), self.bounded.values()
+        highs = [each.at_most for each in others if each.at_most is not None]
+        self.figures = replace(
+            self.figures,
+            at_least=counted * product_of(each.low for each in others),
+            at_most=counted * product_of(highs) if len(highs) == len(others) else None,
+        )
 
 
 def multiply(
@@ -57,21 +78,44 @@ def multiply(
     count: Callable[[Piece, Invariant, bool], Iterator[Figures]],
     wanted: Invariant,
     patient: bool,
+    background: "Background | None" = None,
 ) -> Iterator[Figures]:
     """`count(piece, wanted, patient)` counts one piece.
 
     Unless patient, it may give up on the second figure when that takes much longer than the first.
     Such pieces wait for another round, so that one slow figure does not hold back the other.
+
+    While a piece takes long, the counts of the later ones are begun for the background to work on.
     """
     product = Product(len(pieces))
-    yield product.figures
+    begun: dict[int, Iterator[Figures]] = {}
+    next_look = 0.0
+
+    def look_ahead(background: "Background", first: int) -> None:
+        with background.looking_ahead():
+            for later in range(first, len(pieces)):
+                if later not in begun:
+                    is_last = later == len(pieces) - 1
+                    begun[later] = count(pieces[later], wanted, patient and is_last)
+                product.update(later, next(begun[later], Figures()))
+
+    if not pieces:
+        yield product.figures
     for second_round in (False, True) if patient else (False,):
         for position, piece in enumerate(pieces):
             still_open = wanted & ~product.figures.known
-            if not still_open:
-                return
-            if missing := still_open & ~product.known_of(position):
-                waits = second_round or (patient and product.lacks_one_factor(still_open))
-                for figures in count(piece, missing, waits):
-                    product.update(position, figures)
-                    yield product.figures
+            counts = begun.pop(position, None)
+            if not (missing := still_open & ~product.known_of(position)):
+                continue
+            waits = second_round or (patient and product.lacks_one_factor(still_open))
+            for figures in counts or count(piece, missing, waits):
+                product.update(position, figures)
+                looks = background and background.has_use_for_later_parts and not second_round
+                if (looks or product.can_be_bounded) and (now := time.monotonic()) >= next_look:
+                    if background and looks:
+                        look_ahead(background, position + 1)
+                    product.update_bounds()
+                    next_look = now + PAUSE_PER_LOOK * (time.monotonic() - now)
+                yield product.figures
+                if wanted in product.figures.known:
+                    return

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from clustercount._native.search import Formula, Strategy
 from clustercount.exact.compiled import Pace
 from clustercount.exact.search.portfolio.strategies import choose
 from clustercount.exact.search.statistics import Recorder
 from clustercount.exact.search.techniques import THEOREMS, Techniques
+
+if TYPE_CHECKING:
+    from clustercount.exact.search.background.background import Background
 
 DEFAULT_MEMORY = 4 << 30
 
@@ -21,6 +25,7 @@ class Settings:
     strategies: Callable[[Formula], Sequence[Strategy]] = choose
     budget: int = 500_000  # units of work for each pass, at a few nanoseconds each
     pace: Pace | None = None  # is told of each round of a portfolio, and may end it
+    background: "Background | None" = None
     recorder: Recorder = field(default_factory=Recorder, repr=False)
 
     @classmethod

@@ -1,7 +1,7 @@
 """Counts the colourings of a graph, component by component."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.formula import FormulaCounter
@@ -23,11 +23,12 @@ class ColouringCounter:
     def count(self, graph: Graph, wanted: Invariant, patient: bool = True) -> Iterator[Figures]:
         reduced = Reduced(self.settings, graph, self.colors, SOLUTIONS if self.exact else wanted)
         factor = reduced.solutions_factor() if self.exact else 1
-        for figures in multiply(equal_components(reduced.core), self.count_copies, wanted, patient):
+        pieces, background = equal_components(reduced.core), self.settings.background
+        for figures in multiply(pieces, self.count_copies, wanted, patient, background):
             if Z in wanted:
                 yield figures.times(factor)
             else:  # the core may have another Z(-1)
-                yield Figures(figures.clusters, None, figures.at_least)
+                yield replace(figures, z=None)
 
     def count_copies(
         self, copies: list[Graph], wanted: Invariant, patient: bool
@@ -55,9 +56,8 @@ class ColouringCounter:
             z_is_exact = theorems and graph.has_triangle()
             pins = pinned(self.settings, graph, self.colors, self.exact)
             counter = FormulaCounter(self.settings, pins.encoding.formula)
-            for figures in counter.count(Z if z_is_exact else wanted, patient):
-                scaled = figures.times(pins.factor)
-                yield known.merged(scaled.without_holes() if z_is_exact else scaled)
+            for figures in counter.count(wanted, patient, contractible=z_is_exact):
+                yield known.merged(figures.times(pins.factor))
 
 
 def equal_components(graph: Graph) -> list[list[Graph]]:

@@ -1,0 +1,96 @@
+# Written by scripts/stubs.py from cpp/bindings/. Do not edit.
+"""Cubes, bounds and sampling."""
+
+from collections.abc import Sequence
+
+import numpy
+from numpy.typing import NDArray
+
+import clustercount._native.search
+
+def restricted(
+    formula: clustercount._native.search.Formula, literals: Sequence[int]
+) -> clustercount._native.search.Formula:
+    """With these units. Literal 2v is true, and 2v + 1 false."""
+
+def starred(
+    formula: clustercount._native.search.Formula, variable: int
+) -> clustercount._native.search.Formula: ...
+def first_split(
+    formula: clustercount._native.search.Formula,
+    strategy: clustercount._native.search.Strategy,
+    meter: clustercount._native.search.Meter,
+) -> int: ...
+def best_slice(
+    formula: clustercount._native.search.Formula,
+    strategy: clustercount._native.search.Strategy,
+    meter: clustercount._native.search.Meter,
+) -> tuple[int, int]:
+    """
+    The variable whose cubes lose least of the strategy's cache, and the order's width.
+    """
+
+def order_of(
+    formula: clustercount._native.search.Formula,
+    strategy: clustercount._native.search.Strategy,
+    meter: clustercount._native.search.Meter,
+) -> list[int]:
+    """The variables, by ascending rank."""
+
+def formula_bytes(arg: clustercount._native.search.Formula, /) -> bytes: ...
+def formula_from(arg: bytes, /) -> clustercount._native.search.Formula: ...
+def trace_bytes(arg: clustercount._native.search.Trace, /) -> bytes: ...
+
+class Joiner:
+    """A branch is its fixed literals and factors, or None."""
+
+    def __init__(self, variables: int) -> None: ...
+    def graft(
+        self, trace: bytes, names: NDArray[numpy.uint32]
+    ) -> tuple[list[int], list[int]] | None:
+        """Copies in a cube's trace, and returns its root."""
+
+    def split(
+        self, variable: int, branches: Sequence[tuple[Sequence[int], Sequence[int]] | None]
+    ) -> int:
+        """The number of a new node."""
+
+    def finish(
+        self, root: tuple[Sequence[int], Sequence[int]] | None
+    ) -> clustercount._native.search.Trace: ...
+
+def most_clusters(trace: clustercount._native.search.Trace) -> int: ...
+def relaxed(
+    formula: clustercount._native.search.Formula, size: int
+) -> clustercount._native.search.Formula:
+    """
+    A formula with at least as many clusters, in blocks of at most this size.
+    """
+
+class Lister:
+    """Lists solutions that lie in different clusters."""
+
+    def __init__(
+        self, formula: clustercount._native.search.Formula, meter: clustercount._native.search.Meter
+    ) -> None: ...
+    def advance(self, steps: int) -> None: ...
+    @property
+    def clusters(self) -> int: ...
+    @property
+    def exhausted(self) -> bool: ...
+    def witness(self) -> NDArray[numpy.uint8]: ...
+
+class Descent:
+    """Draws cubes on the barred variables."""
+
+    def __init__(
+        self,
+        formula: clustercount._native.search.Formula,
+        order: Sequence[int],
+        seed: int,
+        meter: clustercount._native.search.Meter,
+    ) -> None: ...
+    def draw(self, choices: int) -> tuple[list[int], float] | None:
+        """
+        The literals and the logarithm of their probability; None if they have no solution.
+        """

@@ -1,0 +1,1 @@
+"""Work that goes on beside the portfolios of a long count."""

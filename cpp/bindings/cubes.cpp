@@ -1,0 +1,132 @@
+// Cubes, and the bounds and estimates that rest on them, as Python sees them.
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/vector.h>
+
+#include <bit>
+
+#include "bindings/common.hpp"
+#include "bounds/descent.hpp"
+#include "bounds/lister.hpp"
+#include "bounds/relax.hpp"
+#include "cubes/cut.hpp"
+#include "cubes/words.hpp"
+#include "order/order.hpp"
+#include "trace/glue.hpp"
+
+using namespace nb::literals;
+using namespace search;
+
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "checkpoints hold little-endian words");
+
+nb::bytes to_bytes(const Words& words) {
+    return nb::bytes(words.data(), sizeof(uint32_t) * words.size());
+}
+
+Words to_words(const nb::bytes& bytes) {
+    Words words(bytes.size() / sizeof(uint32_t));
+    std::copy_n(bytes.c_str(), sizeof(uint32_t) * words.size(),
+                reinterpret_cast<char*>(words.data()));
+    return words;
+}
+
+void require_below(std::span<const uint32_t> numbers, size_t end) {
+    if (std::ranges::any_of(numbers, [&](uint32_t each) { return each >= end; }))
+        throw nb::index_error("no such variable");
+}
+
+void bind_cutting(nb::module_ module) {
+    module.def(
+        "restricted",
+        [](const Formula& formula, const std::vector<Literal>& literals) {
+            require_below(literals, 2 * formula.variables());
+            return restricted(formula, literals);
+        },
+        "formula"_a, "literals"_a, "With these units. Literal 2v is true, and 2v + 1 false.");
+    module.def(
+        "starred",
+        [](const Formula& formula, Variable variable) {
+            if (formula.barred.at(variable)) throw nb::value_error("a barred variable has no *");
+            return starred(formula, variable);
+        },
+        "formula"_a, "variable"_a);
+    module.def("first_split", first_split, "formula"_a, "strategy"_a, "meter"_a, Unlocked());
+    module.def(
+        "best_slice",
+        [](const Formula& formula, const Strategy& strategy, Meter& meter) {
+            const Slice slice = best_slice(formula, strategy, meter);
+            return std::pair(slice.variable, slice.width);
+        },
+        "formula"_a, "strategy"_a, "meter"_a, Unlocked(),
+        "The variable whose cubes lose least of the strategy's cache, and the order's width.");
+    module.def(
+        "order_of",
+        [](const Formula& formula, const Strategy& strategy, Meter& meter) {
+            return arrange(formula, strategy, meter).formula.origins;
+        },
+        "formula"_a, "strategy"_a, "meter"_a, Unlocked(), "The variables, by ascending rank.");
+}
+
+void bind_joining(nb::module_ module) {
+    module.def("formula_bytes", [](const Formula& formula) { return to_bytes(words_of(formula)); });
+    module.def("formula_from", [](nb::bytes bytes) { return formula_from(to_words(bytes)); });
+    module.def("trace_bytes", [](const Trace& trace) { return to_bytes(words_of(trace)); });
+    using Branch = std::optional<Joiner::Product>;
+    nb::class_<Joiner>(module, "Joiner", "A branch is its fixed literals and factors, or None.")
+        .def(nb::init<uint32_t>(), "variables"_a)
+        .def(
+            "graft",
+            [](Joiner& self, nb::bytes trace, Array<uint32_t> names) {
+                const Words words = to_words(trace);
+                return unlocked([&] { return self.graft(words, view(names)); });
+            },
+            "trace"_a, "names"_a, "Copies in a cube's trace, and returns its root.")
+        .def(
+            "split",
+            [](Joiner& self, Variable variable, const std::array<Branch, 3>& branches) {
+                return self.split(variable, branches);
+            },
+            "variable"_a, "branches"_a, "The number of a new node.")
+        .def("finish", &Joiner::finish, "root"_a.none());
+}
+
+void bind_bounds(nb::module_ module) {
+    module.def("most_clusters", most_clusters, "trace"_a, Unlocked());
+    module.def("relaxed", relaxed, "formula"_a, "size"_a, Unlocked(),
+               "A formula with at least as many clusters, in blocks of at most this size.");
+    nb::class_<Lister>(module, "Lister", "Lists solutions that lie in different clusters.")
+        .def(nb::init<Formula, Meter&>(), "formula"_a, "meter"_a, nb::keep_alive<1, 3>())
+        .def("advance", &Lister::advance, "steps"_a, Unlocked())
+        .def_prop_ro("clusters", &Lister::clusters)
+        .def_prop_ro("exhausted", &Lister::exhausted)
+        .def("witness", [](const Lister& self) { return to_numpy(self.witness()); });
+    nb::class_<Descent>(module, "Descent", "Draws cubes on the barred variables.")
+        .def(
+            "__init__",
+            [](Descent* self, const Formula& formula, const std::vector<Variable>& order,
+               uint64_t seed, Meter& meter) {
+                require_below(order, formula.variables());
+                new (self) Descent(formula, order, seed, meter);
+            },
+            "formula"_a, "order"_a, "seed"_a, "meter"_a, nb::keep_alive<1, 5>())
+        .def(
+            "draw",
+            [](Descent& self, uint32_t choices) {
+                Descent::Cube cube = self.draw(choices);
+                return cube.empty ? std::nullopt
+                                  : std::optional(std::pair(cube.literals, cube.log_probability));
+            },
+            "choices"_a, Unlocked(),
+            "The literals and the logarithm of their probability; None if they have no solution.");
+}
+
+}  // namespace
+
+void bind_cubes(nb::module_ module) {
+    bind_cutting(module);
+    bind_joining(module);
+    bind_bounds(module);
+}

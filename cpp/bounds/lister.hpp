@@ -1,0 +1,41 @@
+// Lists solutions that are proved to lie in different clusters.
+//
+// A solution's *core* is the largest set of variables in which each is barred, or is alone in
+// satisfying a clause that lies wholly in the set. None of them can be the first to flip, so the
+// whole cluster agrees on the core. The core's values are then forbidden, which removes whole
+// clusters only, and any further solution lies in a new one.
+#pragma once
+
+#include <random>
+
+#include "sat/solver.hpp"
+
+namespace search {
+
+class Lister {
+public:
+    Lister(Formula formula, Meter& meter);
+
+    // Goes on for about so many steps.
+    void advance(uint64_t steps);
+    uint64_t clusters() const { return clusters_; }
+    // No solution is left outside the cores.
+    bool exhausted() const { return solver_.refuted(); }
+    // The first solution, once there is one.
+    const Point& witness() const { return witness_; }
+
+private:
+    std::vector<Literal> core_of(const Point& solution);
+    void forbid(std::span<const Literal> core);
+
+    const Formula formula_;
+    Meter& meter_;
+    Solver solver_;
+    std::vector<Variable> scope_;
+    std::vector<std::vector<uint32_t>> occurrences_;  // the clauses of each variable
+    uint64_t clusters_ = 0, forbidden_ = 0;
+    Point witness_;
+    std::minstd_rand random_;
+};
+
+}  // namespace search
