@@ -8,8 +8,8 @@ from clustercount.queries.paths.probing import by_probing
 from clustercount.queries.paths.race import Race
 from clustercount.queries.question import Question, is_solution
 
-PROBING_HEAD_START = 100_000  # microseconds of work
-PROBING_SHARE = 0.3  # of the engine's work
+PROBING_HEAD_START = 200_000  # microseconds of work
+PROBING_SHARE = 1.0  # of the engine's work
 
 
 class FindTwoApart(Question[Sequence[Point] | None]):

@@ -6,10 +6,12 @@ path is replayed here, and its length is compared with that in the corpus's reco
 
 import argparse
 import csv
+import re
 import sys
-import time
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 import clustercount as cc
 
@@ -68,20 +70,28 @@ def jumps_of(puzzle: Puzzle, timeout: float) -> str | None:
     return f"{len(path.steps) / 2:g}" if is_valid(puzzle, path) else "an invalid path"
 
 
+def cpu_seconds() -> float:
+    """Of this process and its workers, the ended ones included."""
+    own = psutil.Process()
+    return sum(sum(each.cpu_times()[:4]) for each in [own, *own.children(recursive=True)])
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, required=True)
-    parser.add_argument("--timeout", type=float, default=10)
-    parser.add_argument("--only", default="", help="Take the rows whose names hold this text.")
+    parser.add_argument("--timeout", type=float, default=10, help="CPU seconds for each row")
+    parser.add_argument("--patience", type=float, default=1, help="wall seconds for each of those")
+    parser.add_argument("--only", default="", help="a regular expression for the rows' names")
     options = parser.parse_args()
     with (options.corpus / "reconfiguration.tsv").open() as table:
-        rows = [row for row in csv.DictReader(table, delimiter="\t") if options.only in row["ends"]]
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    rows = [row for row in rows if re.search(options.only, row["ends"])]
     right = wrong = 0
     for row in rows:
         puzzle = read_puzzle(options.corpus / row["graph"], options.corpus / row["ends"])
-        began = time.perf_counter()
-        jumps = jumps_of(puzzle, options.timeout)
-        seconds = time.perf_counter() - began
+        began = cpu_seconds()
+        jumps = jumps_of(puzzle, options.timeout * options.patience)
+        seconds = cpu_seconds() - began
         is_wrong = jumps not in (None, row["jumps"])
         right += jumps == row["jumps"] and seconds <= options.timeout
         wrong += is_wrong

@@ -2,13 +2,15 @@
 
 import math
 import random
+from dataclasses import replace
+from functools import cache
 
 import networkx as nx
 import numpy as np
 import pytest
 
 from clustercount.exact.search.compiler import SearchCompiler
-from clustercount.problem import Problem, generators
+from clustercount.problem import Problem, Sum, generators
 from clustercount.problem.packing import Packing
 from clustercount.queries import cluster_of, connected
 from clustercount.queries.connected import FindTwoApart
@@ -38,12 +40,27 @@ from tests.queries.enumerated_paths import (
     row_of,
 )
 
-every_family = pytest.mark.parametrize("family", FAMILIES)
+every_family = pytest.mark.parametrize("family", [*FAMILIES, "tokens"])
+
+
+@cache
+def tokens(seed):
+    """Large independent sets, with some variables negated: a tight sum among rival values."""
+    rng = random.Random(seed)
+    graph = nx.gnm_random_graph(9, rng.randint(7, 16), seed=seed)
+    signs = [rng.choice([-1, 1]) for _ in graph]
+    problem = cnf(*([-signs[v] * (v + 1) for v in edge] for edge in graph.edges), [9, -9])
+    weights = tuple((0, 1)[::sign] for sign in signs)
+    most = max(map(len, nx.find_cliques(nx.complement(graph))))
+    enough = Sum(tuple(graph), weights, most - rng.randint(1, 2), 9)
+    problem = replace(problem, constraints=(enough,))
+    points = brute.solutions(problem)
+    return problem, range(9), points, list(brute.clusters(points))
 
 
 def cases(family, seeds=30):
     for seed in range(seeds):
-        problem, _, points, clusters = case(family, seed)
+        problem, _, points, clusters = tokens(seed) if family == "tokens" else case(family, seed)
         yield problem, points, clusters
 
 
