@@ -65,7 +65,8 @@ private:
 
     // A value is supported if it leads from a node that the box reaches to one that it completes.
     void find_supports(int32_t index) {
-        const auto& [scope, layers] = rules_.diagrams[index];
+        const auto& scope = rules_.diagrams[index].scope;
+        const auto& layers = rules_.diagrams[index].layers;
         auto for_each_edge = [&](size_t place, auto visit) {
             const Variable v = scope[place];
             size_t cell = 0;

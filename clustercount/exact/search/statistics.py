@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from operator import add
 from typing import Any
 
@@ -12,13 +12,16 @@ from clustercount.results.statistics import Effort, Statistics
 
 
 class Recorder:
-    """The totals of one run, over all its threads."""
+    """The totals of one run, over all its threads. Switched off, it costs tiny counts nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, on: bool = True) -> None:
+        self.on = on
         self._lock = threading.Lock()
         self._totals: dict[str, list[Any]] = {}
 
     def add(self, effort: Effort) -> None:
+        if not self.on:
+            return
         amounts = list(effort[1:])
         with self._lock:
             known = self._totals.get(effort.technique)
@@ -39,8 +42,11 @@ class Timer(Meter):
         self._activity: str | None = None
         self._booked = 0.0, 0, 0, 0
 
+    def doing(self, activity: str) -> AbstractContextManager[None]:
+        return self._timing(activity) if self.recorder.on else nullcontext()
+
     @contextmanager
-    def doing(self, activity: str) -> Iterator[None]:
+    def _timing(self, activity: str) -> Iterator[None]:
         self._activity, self._booked = activity, self._reading()
         self.recorder.add(Effort(activity, runs=1))
         try:

@@ -49,20 +49,25 @@ class Simplifier:
 
     def run(self, passes: Sequence[Pass], budget: int) -> bool:
         """True if a larger budget would find nothing more."""
-        settled, before = True, self.database.size
+        settled = True
         for each in passes:
-            if not self.techniques.allows(each, self.keeping):
-                continue
-            with self.timer.doing(each.name):
-                settled &= each.run(self.database, budget, self.timer)
-            after = self.database.size
-            self.timer.recorder.add(
-                Effort(
-                    each.name,
-                    variables_removed=before.variables - after.variables,
-                    clauses_removed=before.clauses - after.clauses,
-                    variables_barred=max(after.barred - before.barred, 0),
-                )
+            if self.techniques.allows(each, self.keeping):
+                settled &= self._run_one(each, budget)
+        return settled
+
+    def _run_one(self, technique: Pass, budget: int) -> bool:
+        if not self.timer.recorder.on:
+            return technique.run(self.database, budget, self.timer)
+        before = self.database.size
+        with self.timer.doing(technique.name):
+            settled = technique.run(self.database, budget, self.timer)
+        after = self.database.size
+        self.timer.recorder.add(
+            Effort(
+                technique.name,
+                variables_removed=before.variables - after.variables,
+                clauses_removed=before.clauses - after.clauses,
+                variables_barred=max(after.barred - before.barred, 0),
             )
-            before = after
+        )
         return settled
