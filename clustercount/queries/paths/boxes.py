@@ -37,9 +37,9 @@ def widths(packing: Packing, box: Mask) -> NDArray[np.int64]:
 
 
 class Encloser:
-    def __init__(self, problem: Problem, packing: Packing) -> None:
+    def __init__(self, problem: Problem, packing: Packing, has_hard_calls: bool = False) -> None:
         self.problem, self.packing = problem, packing
-        self.oracle = Oracle(problem, packing)
+        self.oracle = Oracle(problem, packing, has_hard_calls)
         self._copies: list[Literals] = []
         self._walks = 0
         # For each exit that was found shut, the assumptions on the box which keep it so.

@@ -27,11 +27,13 @@ WORK_PER_CALL, WORK_PER_CONFLICT, WORK_PER_PROPAGATION, WORK_PER_VARIABLE = 30, 
 class Oracle:
     """Each method that is a `Route` announces its work before it does it, where it can."""
 
-    def __init__(self, problem: Problem, packing: Packing) -> None:
-        from pysat.solvers import Minicard  # most paths are found without it
+    def __init__(self, problem: Problem, packing: Packing, has_hard_calls: bool = False) -> None:
+        from pysat.solvers import Gluecard4, Minicard  # most paths are found without it
 
         self.problem, self.packing = problem, packing
-        self.solver = Minicard()  # it takes "at most k" as it is, and keeps to a budget exactly
+        # Both take "at most k" as it is. The first is stronger, but may overrun a budget by far.
+        self.solver = Gluecard4() if has_hard_calls else Minicard()
+        self._work_per_conflict = WORK_PER_CONFLICT * (2.5 if has_hard_calls else 1)
         self._variables = 0
         self._charged = 0.0
 
@@ -106,7 +108,7 @@ class Oracle:
         self.solver.conf_budget(conflicts)
         verdict: bool | None = self.solver.solve_limited(assumptions)
         counts = self.solver.accum_stats()
-        work = WORK_PER_CONFLICT * counts["conflicts"]
+        work = self._work_per_conflict * counts["conflicts"]
         work += WORK_PER_PROPAGATION * counts["propagations"]
         yield (
             work

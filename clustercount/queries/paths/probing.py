@@ -19,7 +19,7 @@ CALLS_PER_PROBE = 4
 def by_probing(problem: Problem, packing: Packing) -> Route[Sequence[Point] | None]:
     if apart := _by_guessing(problem, packing):
         return apart
-    encloser, rng = Encloser(problem, packing), np.random.default_rng(0)
+    encloser, rng = Encloser(problem, packing, has_hard_calls=True), np.random.default_rng(0)
     for probe in range(1, MOST_PROBES + 1):
         if (inside := (yield from encloser.any_solution(rng))) is None:
             return None
