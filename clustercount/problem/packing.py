@@ -20,7 +20,6 @@ from clustercount.problem import limits
 from clustercount.problem.constraints import AllDifferent, Diagram, Sum, Table, Xor
 from clustercount.problem.diagrams import diagram_of, unfold
 from clustercount.problem.model import Problem
-from clustercount.problem.rows import starts_of
 
 Integers = NDArray[np.int64]
 
@@ -40,7 +39,10 @@ class Rows(NamedTuple):
     def forbidding(cls, widths: Integers, atoms: NDArray[np.integer]) -> "Rows":
         """No point has all the atoms of a row."""
         return cls(
-            widths, atoms.astype(np.int64).ravel(), np.ones(atoms.size, np.int64), widths - 1
+            widths,
+            atoms.astype(np.int64, copy=False).ravel(),
+            np.ones(atoms.size, np.int64),
+            widths - 1,
         )
 
     @classmethod
@@ -64,9 +66,10 @@ class Packing:
     def of(cls, problem: Problem) -> "Packing":
         first = np.append(0, np.cumsum(problem.sizes, dtype=np.int64))
         pieces = list(_pieces(problem, first))
-        rows = zip(*(each for each in pieces if isinstance(each, Rows)), strict=True)
+        rows = [each for each in pieces if isinstance(each, Rows)]
         diagrams = [each for each in pieces if isinstance(each, Diagram)]
-        return cls(first, Rows(*map(np.concatenate, rows)), diagrams)
+        joined = rows[0] if len(rows) == 1 else Rows(*map(np.concatenate, zip(*rows, strict=True)))
+        return cls(first, joined, diagrams)
 
     @cached_property
     def owners(self) -> Integers:
@@ -82,9 +85,13 @@ class Packing:
     def unfolded_size(self) -> int:
         """About its size once an engine has given each partial sum a node."""
         widths, _, weights, capacities = self.rows
-        totals = np.diff(np.append(0.0, np.cumsum(weights, dtype=float))[starts_of(widths)])
-        sums = np.minimum(capacities, totals - capacities).clip(1, 2.0 ** widths.clip(0, 30))
-        return self.size + int(min((widths * (sums - 1)).sum() / 2, limits.CELLS.most))
+        is_sum = (capacities > 1) & (capacities != widths - 1)
+        nodes = 0
+        for row, end in zip(np.flatnonzero(is_sum), np.cumsum(widths)[is_sum], strict=True):
+            width, capacity = int(widths[row]), int(capacities[row])
+            total = sum(weights[end - width : end].tolist())
+            nodes += width * min(capacity, total - capacity, 2 ** min(width, 30)) // 2
+        return self.size + min(nodes, limits.CELLS.most)
 
     @cached_property
     def rules(self) -> Rules:
