@@ -36,6 +36,7 @@ def count(
 ) -> None:
     """Emit each wanted figure once it is finished. Without a timetable there is no background."""
     settings = Settings.of(memory, cores, seed, theorems)
+    settings.recorder.on = statistics
     if timetable:
         background = Background(settings, timetable)
         settings = replace(settings, background=background, pace=background.pace)
