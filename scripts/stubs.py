@@ -15,7 +15,7 @@ from nanobind.stubgen import StubGen
 from clustercount import _native
 
 FOLDER = Path(__file__).resolve().parents[1] / "clustercount" / "_native"
-MODULES = ("approx", "certificate", "cubes", "graphs", "passes", "paths", "search")
+MODULES = ("approx", "certificate", "cubes", "diagrams", "graphs", "passes", "paths", "search")
 ARRAY_LAYOUT = re.compile(r"Annotated\[(NDArray\[[\w.]+\]), dict\(.*?\)\]")
 HEADER = "# Written by scripts/stubs.py from cpp/bindings/. Do not edit.\n"
 

@@ -121,31 +121,33 @@ class Strategy:
 class Work(enum.Enum):
     setup = 0
 
-    simplifying = 1
+    diagrams = 1
 
-    dissecting = 2
+    simplifying = 2
 
-    sweeping = 3
+    dissecting = 3
 
-    propagation = 4
+    sweeping = 4
 
-    assignments = 5
+    propagation = 5
 
-    learning = 6
+    assignments = 6
 
-    lookahead = 7
+    learning = 7
 
-    splitting = 8
+    lookahead = 8
 
-    branching = 9
+    splitting = 9
 
-    nodes = 10
+    branching = 10
 
-    caching = 11
+    nodes = 11
 
-    symmetry = 12
+    caching = 12
 
-    gluing = 13
+    symmetry = 13
+
+    gluing = 14
 
 class Meter:
     """Counts the work done by one thread."""

@@ -18,10 +18,12 @@ from clustercount.problem import Problem
 from clustercount.problem.checks import whole_number
 from clustercount.queries import follow_ups
 from clustercount.queries.census import Measured, TakeCensus
+from clustercount.queries.distances import FindTree
 from clustercount.queries.marginals import shares_of
 from clustercount.results.answers import Marginals
 from clustercount.results.count import Count
 from clustercount.results.digits import digits, optional_digits
+from clustercount.results.distances import Matrix, Merge
 from clustercount.results.events import Figure, figures_in, last
 from clustercount.results.histograms import Histogram, frozen_counts_json, sizes_json
 from clustercount.runs import Budget, Job, Limits, Outcome, run
@@ -43,6 +45,10 @@ class Census(Count):
     moments: tuple[int, ...] | None = None  # for k = 0 to 4, the sum of the sizes to the power k
     largest: tuple[Cluster, ...] | None = None
     problem: Problem | None = None
+    # With `distances`. The first two have a row and a column for each of `largest`.
+    distances: Matrix | None = None  # the least Hamming distance between two clusters
+    joins: Matrix | None = None  # the least width of moves under which they are one cluster
+    merges: tuple[Merge, ...] | None = None  # each width at which the count falls, from 1
     _session: Session | None = None
 
     def __repr__(self) -> str:
@@ -106,6 +112,9 @@ class Census(Count):
             "largest_size": optional_digits(self.largest_size),
             "moments": None if self.moments is None else list(map(digits, self.moments)),
             "largest": None if self.largest is None else [each.as_json() for each in self.largest],
+            "distances": None if self.distances is None else list(map(list, self.distances)),
+            "joins": None if self.joins is None else list(map(list, self.joins)),
+            "merges": None if self.merges is None else [each.as_json() for each in self.merges],
         }
 
 
@@ -113,6 +122,7 @@ def clusters(
     problem: Given,
     limit: int = 10,
     *,
+    distances: bool = False,
     engine: str = "auto",
     check: bool = False,
     timeout: float | None = None,
@@ -124,7 +134,8 @@ def clusters(
 
     An unsatisfiable problem has empty histograms. At a limit this raises `LimitReached`, whose
     `partial` is a `Census` with the figures already finished. `check` has the other engine take
-    the census too, and raises `Mismatch` unless they agree.
+    the census too, and raises `Mismatch` unless they agree. With `distances`, it also finds how
+    far apart the largest clusters are, and how all clusters merge as moves get wider.
 
     >>> import clustercount as cc, networkx as nx
     >>> census = cc.clusters(cc.Problem.from_graph(nx.cycle_graph(6)))
@@ -157,7 +168,7 @@ def clusters(
         with stopping_with(census, budget):
             asking.check(question, findings, by, problem, budget)
     session = Session(token, by, pickled, budget.limits)
-    return replace(
+    census = replace(
         census,
         checked=check,
         largest=tuple(Cluster(problem, session, each) for each in findings.largest),
@@ -165,6 +176,13 @@ def clusters(
         _session=session,
         seconds=budget.seconds,
     )
+    if not distances:
+        return census
+    members = [each.least(problem.variables) for each in findings.largest]
+    with stopping_with(census, budget):
+        merging = FindTree(findings.figures[Figure.CLUSTERS], members)
+        tree = asking.ask(merging, problem, counting, budget)
+    return replace(census, **vars(tree), seconds=budget.seconds)
 
 
 def _so_far(base: Census, outcome: Outcome[object], budget: Budget) -> Census:

@@ -16,7 +16,7 @@ from clustercount.exact import plan
 from clustercount.exact.plan import Attempt, Counting
 from clustercount.results.certificates import Certificate
 from clustercount.results.count import Count
-from clustercount.results.events import Emit, Figure, last
+from clustercount.results.events import Counted, Emit, Figure, last
 from clustercount.runs import Budget, Job, Limits, Outcome, race
 from clustercount.runs.machine import usable_cores
 
@@ -53,6 +53,16 @@ def count_job(emit: Emit, attempt: Attempt, packed: Packed, wanted: Collection[F
     plan.count_with(emit, attempt, packed.unpack(), wanted)
 
 
+def count_within_job(emit: Emit, attempt: Attempt, packed: Packed, counting: Counting) -> None:
+    from clustercount.queries.distances import CountWithin
+
+    problem, question = packed.unpack().plain(), CountWithin(counting.distance)
+    _, clusters = plan.compile_with(emit, [attempt], problem, question.answer)
+    emit(Counted(Figure.CLUSTERS, clusters))
+    if counting.solutions:
+        emit(Counted(Figure.SOLUTIONS, plan.figure_of(problem, Figure.SOLUTIONS, attempt)))
+
+
 def save(certificate: Certificate, path: str) -> None:
     from xopen import xopen
 
@@ -67,7 +77,13 @@ def count_packed(packed: Packed, counting: Counting, budget: Budget, file: str |
         check_output(counting.certificate, ["-" if file == "standard input" else file])
     planned = plan.attempts(packed.traits, counting, counting.cores or usable_cores())
     attempts = [equipped(each, counting, limits.memory // len(planned)) for each in planned]
-    jobs = [Job.of(count_job, each, packed, counting.wanted).after(each.delay) for each in attempts]
+
+    def job_for(attempt: Attempt) -> Job[None]:
+        if counting.distance > 1:
+            return Job.of(count_within_job, attempt, packed, counting)
+        return Job.of(count_job, attempt, packed, counting.wanted)
+
+    jobs = [job_for(each).after(each.delay) for each in attempts]
 
     def result_of(outcomes: list[Outcome[None]]) -> Count:
         by_engine = list(zip((attempt.engine for attempt in attempts), outcomes, strict=True))
@@ -93,6 +109,7 @@ def count(
     *,
     solutions: bool = False,
     only: str | None = None,
+    distance: int = 1,
     engine: str = "auto",
     check: bool = False,
     timeout: float | None = None,
@@ -106,7 +123,8 @@ def count(
 
     Two solutions are adjacent when they differ in one variable, and a cluster is a connected
     component. An unsatisfiable problem has 0 of each. A file is read as `read` would by default.
-    With `only` set to "clusters" or "z", the count ends once that figure is known.
+    With `only` set to "clusters" or "z", the count ends once that figure is known. With a
+    `distance` above 1, a move may change up to so many variables, and there is no Z(-1).
 
     `engine` is "auto", "search" or "bdd". `check` has the BDD engine or a certificate confirm the
     figures; if that fails, the status is "mismatch" and a figure in dispute is None. At a limit
@@ -121,11 +139,11 @@ def count(
     (2, 2, 4)
     """
     path = None if certificate is None else os.fspath(certificate)
-    counting = Counting(solutions, engine, check, cores, seed, statistics, path, only)
+    counting = Counting(solutions, engine, check, cores, seed, statistics, path, only, distance)
     budget = Budget(Limits(timeout, memory))
     if isinstance(problem, str | os.PathLike):
         file = os.fspath(problem)
-        with stopping_with(Count(file), budget):
+        with stopping_with(Count(file, distance=distance), budget):
             packed = load_one(file, {}, budget)
         return count_packed(packed, counting, budget, file)
     from clustercount.api.read import read

@@ -70,8 +70,6 @@ def pool(base: Count, counting: Counting, attempts: Attempts) -> Count:
         status = next((limit for limit in ("timeout", "memory") if limit in statuses), "error")
 
     notes = [*base.notes, *(event.text for event in events if isinstance(event, Note))]
-    if counting.check and base.projected:
-        notes.append("not checked: only the BDD engine can count a projected problem")
     if verdict and is_refused:
         notes.append(f"the checker refused the certificate: {verdict.reason}")
     if lacks_certificate:
@@ -85,6 +83,7 @@ def pool(base: Count, counting: Counting, attempts: Attempts) -> Count:
     return replace(
         base,
         status=status,
+        distance=counting.distance,
         clusters=agreed.get(Figure.CLUSTERS),
         z_minus_one=agreed.get(Figure.Z_MINUS_ONE),
         solutions=agreed.get(Figure.SOLUTIONS),

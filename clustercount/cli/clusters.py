@@ -17,12 +17,13 @@ from clustercount.cli.output import say, say_paragraph
 from clustercount.cli.text import number, plural, table
 from clustercount.errors import Interrupted, LimitReached
 from clustercount.reporting.histogram import plot_sizes
+from clustercount.reporting.merges import plot_merges
 from clustercount.reporting.pictures import check_plot
 from clustercount.results.answers import Assignment
 
 FIELDS = [
     *("clusters", "z_minus_one", "solutions", "sizes", "parts", "frozen_counts"),
-    *("smallest_size", "largest_size", "moments", "largest"),
+    *("smallest_size", "largest_size", "moments", "largest", "distances", "joins", "merges"),
 ]
 MOST_ROWS = 20
 MOST_CHARACTERS = 64
@@ -58,6 +59,16 @@ def describe(instance: Instance, name: str, cluster: Cluster) -> list[str]:
     return ["", title, *table(spelled, indent="    ")]
 
 
+def show_merges(census: Census) -> None:
+    if census.distances and len(census.distances) > 1:
+        ranks = range(1, min(len(census.distances), MOST_ROWS) + 1)
+        rows = ((rank, *census.distances[rank - 1][: len(ranks)]) for rank in ranks)
+        say("", "  The least distance between clusters, by rank:", *table([("", *ranks), *rows]))
+    if census.merges and census.clusters:
+        counts = {each.distance: each.clusters for each in census.merges}
+        say(*histogram("changes in a move", counts))
+
+
 def show(instance: Instance, census: Census) -> None:
     figures = {"clusters": census.clusters, "Z(-1)": census.z_minus_one}
     figures["solutions"] = census.solutions
@@ -80,6 +91,7 @@ def show(instance: Instance, census: Census) -> None:
             for rank, cluster in ranked
             for line in describe(instance, f"cluster {rank}", cluster)
         )
+    show_merges(census)
     if census.rigid and census.clusters != 1:
         say_paragraph(
             "No variable can flip on its own, so every solution is a cluster by itself. If an "
@@ -105,7 +117,14 @@ def show_cluster_of(solution: str, given: dict[str, Any]) -> None:
     metavar="K",
     help="Describe the K largest clusters (default 10).",
 )
-@click.option("--plot", metavar="FILE", help="Draw the histogram of sizes: .png, .pdf or .svg.")
+@click.option(
+    "--distances", is_flag=True, help="Say how far apart they lie, and how wider moves merge them."
+)
+@click.option(
+    "--plot",
+    metavar="FILE",
+    help="Draw the histogram of sizes, or with --distances the tree of merges: .png, .pdf or .svg.",
+)
 @click.option(
     "--of",
     "solution",
@@ -114,7 +133,9 @@ def show_cluster_of(solution: str, given: dict[str, Any]) -> None:
     help="Describe only this solution's cluster, which may be possible far beyond any census.",
 )
 @one_instance
-def clusters(limit: int, plot: str | None, solution: str | None, **given: Any) -> None:
+def clusters(
+    limit: int, distances: bool, plot: str | None, solution: str | None, **given: Any
+) -> None:
     """Take a census of the clusters of FILE: their sizes, and the variables that they freeze.
 
     Long tables and assignments are shortened; --json gives them whole.
@@ -122,13 +143,15 @@ def clusters(limit: int, plot: str | None, solution: str | None, **given: Any) -
     if solution is not None:
         if plot is not None:
             raise click.UsageError("--plot draws all clusters, so it cannot go with --of")
+        if distances:
+            raise click.UsageError("--distances compares clusters, so it cannot go with --of")
         show_cluster_of(solution, given)
         return
     if plot is not None:
         check_plot(plot, given["file"])
     with opened(FIELDS, **given) as instance:
         try:
-            census = take_census(instance.problem, limit, **instance.settings)
+            census = take_census(instance.problem, limit, distances=distances, **instance.settings)
         except (LimitReached, Interrupted) as stopped:
             if not instance.as_json and isinstance(stopped.partial, Census):
                 show(instance, stopped.partial)
@@ -139,4 +162,4 @@ def clusters(limit: int, plot: str | None, solution: str | None, **given: Any) -
         else:
             show(instance, census)
     if plot is not None:
-        plot_sizes(census, plot)
+        (plot_merges if distances else plot_sizes)(census, plot)

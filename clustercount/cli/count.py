@@ -78,13 +78,14 @@ def explanations(record: Record) -> Iterator[str]:
         )
     elif z is not None and clusters is None:
         yield "Z(-1) is the number of clusters only if none has holes; it is not a bound."
-    if (clusters or z or 0) > 1 and (record.rigid or clusters == record.solutions is not None):
+    are_all_apart = record.solutions is not None and clusters == record.solutions
+    if (clusters or z or 0) > 1 and (record.rigid or are_all_apart) and record.distance == 1:
         yield (
             "No variable can flip on its own, so every solution is a cluster by itself. An "
             "encoding often causes this: helper (Tseitin) variables are tied to the rest, and a "
             "one-hot choice takes two flips to change. Project on the variables that matter "
             "(`c p show` lines, or --project for `c ind` lines), or read one-hot choices as "
-            "variables with --groups."
+            "variables with --groups. `clustercount explain` says which may help."
         )
 
 
@@ -99,6 +100,8 @@ def check_outcome(record: Record) -> str:
 
 def show(record: Record, wanted: Sequence[str], check: bool) -> None:
     rows = [(TITLES[name], figure(record, name)) for name in wanted]
+    if record.distance > 1:
+        rows.insert(0, ("moves", f"of up to {record.distance:,} changes"))
     how = check_outcome(record) if record.checked else record.engine
     rows.append(("time", f"{record.seconds:.2f} s" + (f" ({how})" if how else "")))
     if check and not record.checked:
@@ -112,6 +115,13 @@ def show(record: Record, wanted: Sequence[str], check: bool) -> None:
 @click.argument("files", nargs=-1, required=True, type=options.FILE, metavar="FILE...")
 @counting_options
 @click.option("--only", type=click.Choice(list(ONLY)), help="End once this figure is known.")
+@click.option(
+    "--distance",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="D",
+    help="Let a move change up to D variables (default 1). Above 1 there is no Z(-1).",
+)
 @click.option(
     "--certificate",
     type=click.Path(readable=False),
@@ -134,7 +144,9 @@ def count(files: tuple[str, ...], reading: Reading, as_json: bool, **settings: A
     """
     if settings["certificate"] == "-":
         raise InputError("--certificate needs the name of a file")
-    wanted = Counting(settings["solutions"], only=settings["only"]).wanted
+    wanted = Counting(
+        settings["solutions"], only=settings["only"], distance=settings["distance"]
+    ).wanted
     shown = 0
     explained: set[str] = set()
 

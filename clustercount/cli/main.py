@@ -11,6 +11,7 @@ COMMANDS = {
     "count": ("count:count", "Count clusters and Z(-1) exactly."),
     "check": ("check:check", "Check the certificate of a count."),
     "clusters": ("clusters:clusters", "Take a census: sizes, frozen variables, the largest."),
+    "explain": ("explain:explain", "Say what makes up the count, and what to try next."),
     "marginals": ("marginals:marginals", "Give each variable's marginals, exact or estimated."),
     "connected": ("connected:connected", "Is there just one cluster?"),
     "path": ("path:path", "Find single changes from one solution to another."),

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from clustercount.api.load import Reading
-from clustercount.api.sudoku import Sudoku, sudoku_all
+from clustercount.api.messages.sudoku import Sudoku, sudoku_all
 from clustercount.cli import options, status
 from clustercount.cli.output import print_json, say
 from clustercount.cli.text import plural, table

@@ -9,9 +9,9 @@ nothing.
 
 import random
 from collections import Counter
-from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
 from math import prod
-from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +32,10 @@ Route = Generator[float, None, Result]  # yields the work since its last turn, i
 Pace = Callable[[float], None]
 
 MOMENTS = 5  # the powers 0 to 4 of the clusters' sizes
+
+
+class OutOfPatience(Exception):
+    """An engine has done all the work that it was allowed."""
 
 
 class Clusters(Protocol):
@@ -90,6 +94,13 @@ class Flat(NamedTuple):
     order: list[int]  # the Booleans from the top down
     nodes: list[tuple[int, int, int]]  # a Boolean, the low child and the high child
     root: int
+
+
+class Retract(NamedTuple):
+    """Of each list in `choices` exactly one Boolean is true: they are one variable's values."""
+
+    flat: Flat
+    choices: list[list[int]]
 
 
 class Shape(NamedTuple):
@@ -163,6 +174,7 @@ class Compiler(Protocol):
 
     emit: Emit
     problem: Problem
+    memory: int | None  # in bytes
 
     def on(self, problem: Problem) -> "Compiler":
         """The same engine, set to work on another problem."""
@@ -179,6 +191,14 @@ class Compiler(Protocol):
 
     def circuit(self) -> Circuit: ...
 
+    def flat(self) -> Flat: ...
+
+    def possible_values(self) -> Box | None:
+        """A box around the solutions, as small as is quick to find. There may still be none."""
+
+    def retracts(self) -> Iterator[Retract | int]:
+        """Factors whose product has the problem's holes. A number stands for so many points."""
+
     def shapes(self, with_z: bool) -> Shapes | None:
         """Only `with_z` must the parts know Z(-1)."""
 
@@ -194,13 +214,6 @@ class Compiler(Protocol):
         """The engine's own search, if it has one. That ends with None for lack of memory."""
 
 
-@runtime_checkable
-class OrderedCompiler(Compiler, Protocol):
-    """An engine whose compiled form keeps one order of the variables."""
-
-    def flat(self) -> Flat: ...
-
-
 def booleans_of(problem: Problem) -> list[tuple[int, int]]:
     """The variable and the value that each Boolean of a `Circuit` or a `Flat` stands for.
 
@@ -213,6 +226,15 @@ def booleans_of(problem: Problem) -> list[tuple[int, int]]:
         for variable in shown_of(problem)
         for value in ([1] if sizes[variable] == 2 else range(sizes[variable]))
     ]
+
+
+def choices_of(problem: Problem) -> list[list[int]]:
+    """The Booleans of each variable that has one for each value."""
+    choices: dict[int, list[int]] = {}
+    for boolean, (variable, _) in enumerate(booleans_of(problem)):
+        if problem.sizes[variable] != 2:
+            choices.setdefault(variable, []).append(boolean)
+    return list(choices.values())
 
 
 def shown_of(problem: Problem) -> Sequence[int]:

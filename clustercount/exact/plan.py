@@ -28,6 +28,9 @@ Answer = TypeVar("Answer")
 
 CORES_TO_SPARE_ONE = 4
 BDD_DELAY = 1.0  # seconds; an easy instance should not pay for starting a second worker
+# On a projection either engine can be the only one to finish, and neither can tell that it will
+# not. So after this long the BDD engine has its turn, even if it must share a core.
+SECONDS_TO_PROJECT = 20.0
 AS_LAST_RESORT = math.inf
 # A count that ends soon does nothing for its bounds, and a longer one little.
 TIMETABLE = Timetable(bounds_after=0.25, bounds_share=0.05)
@@ -73,6 +76,7 @@ class Counting:
     statistics: bool = False
     certificate: str | None = None  # the file to write
     only: str | None = None  # a key of ONLY
+    distance: int = 1  # how many variables a move may change
 
     def __post_init__(self) -> None:
         if self.certificate is not None and self.engine == Engine.BDD:
@@ -83,10 +87,17 @@ class Counting:
             raise InputError("the number of cores must be at least 1")
         if self.only not in (None, *ONLY):
             raise InputError(f"only takes clusters or z, not {self.only!r}")
+        if not isinstance(self.distance, int) or self.distance < 1:
+            raise InputError(f"the distance must be a whole number from 1, not {self.distance!r}")
+        if self.distance > 1 and self.only == "z":
+            raise InputError("there is no Z(-1) for a distance above 1")
+        if self.distance > 1 and self.certificate is not None:
+            raise InputError("no certificate covers a distance above 1")
 
     @property
     def wanted(self) -> tuple[Figure, ...]:
-        figures = (ONLY[self.only],) if self.only else tuple(ONLY.values())
+        only = "clusters" if self.distance > 1 else self.only
+        figures = (ONLY[only],) if only else tuple(ONLY.values())
         return (*figures, Figure.SOLUTIONS) if self.solutions else figures
 
 
@@ -103,6 +114,7 @@ class Attempt:
     statistics: bool = False
     gives_certificate: bool = False
     checks_certificate: bool = False
+    patience: float | None = None  # at a question, the search gives up after so many seconds' work
 
 
 def attempts(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
@@ -110,7 +122,7 @@ def attempts(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
     writes = counting.certificate is not None
     if writes and traits.obstacle_to_certificate:
         raise InputError(traits.obstacle_to_certificate)
-    if counting.check and not traits.obstacle_to_certificate:
+    if counting.check and counting.distance == 1 and not traits.obstacle_to_certificate:
         # Neither way of confirming can tell that it will not finish, so even one core is shared.
         search = Attempt(Engine.SEARCH, max(cores - 1, 1))
         certifying = replace(search, gives_certificate=writes, checks_certificate=True)
@@ -119,14 +131,14 @@ def attempts(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
         return [Attempt(Engine.SEARCH, cores, gives_certificate=True)]
     if counting.engine != "auto" and not counting.check:
         return [Attempt(Engine(counting.engine), cores)]
-    if traits.projected:
-        return [Attempt(Engine.BDD)]
     if counting.check and cores == 1:
         return [Attempt(Engine.SEARCH), Attempt(Engine.BDD, delay=AS_LAST_RESORT)]
     if counting.check:
         return [Attempt(Engine.SEARCH, cores - 1), Attempt(Engine.BDD)]
     if cores >= CORES_TO_SPARE_ONE:
         return [Attempt(Engine.SEARCH, cores - 1), Attempt(Engine.BDD, delay=BDD_DELAY)]
+    if traits.projected:
+        return [Attempt(Engine.SEARCH, cores), Attempt(Engine.BDD, delay=SECONDS_TO_PROJECT)]
     if traits.has_tables:
         return [Attempt(Engine.SEARCH, cores), Attempt(Engine.BDD, delay=AS_LAST_RESORT)]
     return [Attempt(Engine.SEARCH, cores)]
@@ -205,15 +217,14 @@ def attempts_to_answer(
 
     They do not race by the clock, since a sample depends on the engine that drew it.
     """
-    if traits.projected:
-        only_engine = Engine.BDD
     if only_engine and counting.engine not in ("auto", only_engine):
         raise InputError(f"only --engine {only_engine} can answer this")
-    if traits.projected and counting.check:
-        raise InputError("it cannot be checked: only the BDD engine takes a projected problem")
     if only_engine or counting.engine != "auto":
         return [Attempt(only_engine or Engine(counting.engine), cores)]
-    return [Attempt(Engine.SEARCH, cores), Attempt(Engine.BDD, delay=AS_LAST_RESORT)]
+    search, bdd = Attempt(Engine.SEARCH, cores), Attempt(Engine.BDD, delay=AS_LAST_RESORT)
+    if traits.projected:
+        return [replace(search, patience=SECONDS_TO_PROJECT), bdd, search]
+    return [search, bdd]
 
 
 def second_opinion(attempt: Attempt) -> Attempt:
@@ -227,13 +238,14 @@ def compile_with(
     question: Callable[["Compiler"], Answer],
 ) -> tuple[Attempt, Answer]:
     """Put a question to an engine in this process. Returns the attempt that answered too."""
+    from clustercount.exact.compiled import OutOfPatience
 
     def ask(attempt: Attempt) -> tuple[Attempt, Answer]:
         compiler = compiler_for(emit, attempt, problem)
         return attempt, within(attempt, problem, lambda: question(compiler))
 
     for attempt in attempts[:-1]:
-        with suppress(MemoryError):
+        with suppress(MemoryError, OutOfPatience):
             return ask(attempt)
     return ask(attempts[-1])
 
@@ -243,12 +255,14 @@ def compiler_for(emit: Emit, attempt: Attempt, problem: "Problem") -> "Compiler"
         from clustercount.exact.bdd.compiler import BddCompiler
 
         return BddCompiler(emit, problem, attempt.memory, attempt.seed)
-    from clustercount.exact.search.compiler import SearchCompiler
+    from clustercount.exact.search.projection.compiler import search_compiler
     from clustercount.exact.search.settings import Settings
 
     seed = attempt.seed % 2**31
     settings = Settings.of(attempt.memory, attempt.cores, seed, attempt.theorems)
-    return SearchCompiler(emit, problem, settings)
+    if attempt.patience is not None:
+        settings = settings.with_patience(1e6 * attempt.patience)
+    return search_compiler(emit, problem, settings)
 
 
 def within(attempt: Attempt, problem: "Problem", work: Callable[[], Answer]) -> Answer:

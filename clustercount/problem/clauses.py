@@ -1,6 +1,6 @@
 """Clauses in flat integer arrays, so that millions of them stay small."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
 
@@ -30,6 +30,11 @@ class Clauses:
         """One clause for each row of a matrix."""
         starts = np.arange(len(rows) + 1, dtype=np.int64) * rows.shape[1]
         return cls(rows.astype(np.int32).ravel(), starts)
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Clauses"]) -> "Clauses":
+        widths = np.concatenate([[0], *(piece.widths for piece in pieces)])
+        return cls(np.concatenate([piece.literals for piece in pieces]), np.cumsum(widths))
 
     @property
     def widths(self) -> NDArray[np.int64]:

@@ -10,7 +10,6 @@ from clustercount.exact.compiled import (
     Compiler,
     Conjunction,
     Flat,
-    OrderedCompiler,
     booleans_of,
 )
 from clustercount.exact.plan import Engine
@@ -52,7 +51,6 @@ class ExportDiagram(Export):
     only_engine = Engine.BDD
 
     def answer(self, compiler: Compiler) -> Exported:
-        assert isinstance(compiler, OrderedCompiler)
         flat = compiler.flat()
         compiler.emit(Activity("writing"))
         lines = DIAGRAM_WRITERS[self.ending](flat, self.names)

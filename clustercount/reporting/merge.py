@@ -13,8 +13,8 @@ from clustercount.reporting import measures
 from clustercount.studies.files import DEFAULT_READING
 from clustercount.studies.records import Cell, Record
 
-# The options that decide which problem a file or a seed gives.
-DEFINING = DEFAULT_READING | {"k": 3, "planted": False, "family_sha256": None}
+# The options that decide which problem a file or a seed gives, and which clusters it has.
+DEFINING = DEFAULT_READING | {"k": 3, "planted": False, "family_sha256": None, "distance": None}
 
 
 def _options(record: Record) -> dict[str, Any]:

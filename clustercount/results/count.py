@@ -39,6 +39,7 @@ class Count:
     statistics: Statistics | None = None  # on request
     checked_by: str | None = None  # "bdd" or "certificate"
     clusters_at_most: int | None = None  # like `clusters_at_least`
+    distance: int = 1  # how many variables a move may change
 
     def __repr__(self) -> str:
         return spelled_out(self)
@@ -53,6 +54,7 @@ class Count:
             **{figure.value: optional_digits(getattr(self, figure)) for figure in Figure},
             "clusters_at_least": optional_digits(self.clusters_at_least),
             "clusters_at_most": optional_digits(self.clusters_at_most),
+            "distance": self.distance,
             "checked": self.checked,
             "checked_by": self.checked_by,
             "engine": self.engine,

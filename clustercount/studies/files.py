@@ -198,6 +198,7 @@ def count_files(
     *,
     solutions: bool = False,
     only: str | None = None,
+    distance: int = 1,
     engine: str = "auto",
     check: bool = False,
     timeout: float | None = None,
@@ -218,7 +219,8 @@ def count_files(
     A `certificate` needs a single instance. Other keywords are those of `read`.
     """
     options = {"solutions": solutions, "check": check, "only": only, **reading_options(reading)}
+    options["distance"] = None if distance == 1 else distance
     path = None if certificate is None else os.fspath(certificate)
-    counting = Counting(solutions, engine, check, cores, seed, statistics, path, only)
+    counting = Counting(solutions, engine, check, cores, seed, statistics, path, only, distance)
     study = Study("count", options, counting, timeout, memory, jobs)
     return study_files(study, as_list(paths), reading, output, listener)

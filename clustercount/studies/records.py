@@ -177,6 +177,7 @@ class Record(Count):
         return cls(
             **values,
             clusters_at_most=_count(line.get("clusters_at_most")),
+            distance=line.get("distance", 1),
             # Version 0.1.0 could check only by the BDD engine.
             checked_by=line.get("checked_by", "bdd" if line["checked"] else None),
             disputed={

@@ -137,7 +137,8 @@ def measure(study: Study, task: Task) -> Record:
         "cpu_seconds": round(budget.cpu_seconds, 4),
         "peak_memory": budget.peak_memory,
     }
-    return replace(record, origin=record.origin or instance.origin, run=run)
+    origin = record.origin or instance.origin
+    return replace(record, distance=study.counting.distance, origin=origin, run=run)
 
 
 def measure_remotely(study: Study, task: Task, memory: int) -> Record:

@@ -13,4 +13,5 @@ NB_MODULE(_native, module) {
     bind_paths(module.def_submodule("paths", "Single changes to solutions."));
     bind_cubes(module.def_submodule("cubes", "Cubes, bounds and sampling."));
     bind_approx(module.def_submodule("approx", "Hot loops of message passing."));
+    bind_diagrams(module.def_submodule("diagrams", "Decision diagrams, and projection."));
 }

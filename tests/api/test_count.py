@@ -39,11 +39,9 @@ def test_solutions_only_on_request_and_check():
     assert not cc.count(XOR).checked
 
 
-def test_a_projected_problem_is_counted_but_not_checked():
+def test_a_projected_problem_is_checked():
     result = cc.count(XOR.projected([1]), check=True)
-    assert (result.clusters, result.projected, result.checked) == (1, True, False)
-    with pytest.raises(cc.InputError):
-        cc.count(XOR.projected([1]), engine="search")
+    assert (result.clusters, result.projected, result.checked_by) == (1, True, "bdd")
 
 
 def test_paths_open_files_and_names_that_cannot_be_pickled(tmp_path):

@@ -17,9 +17,12 @@ def test_auto_never_uses_more_cores_than_it_has(cores):
         assert sum(each.cores for each in chosen if each.delay < math.inf) == cores
 
 
-def test_only_the_bdd_engine_gets_a_projected_problem():
+@pytest.mark.parametrize("cores", [1, 2, 8])
+def test_both_engines_get_their_turn_at_a_projected_problem(cores):
     traits = Traits.of(PROJECTED["gate-inputs"][0])
-    assert [each.engine for each in attempts(traits, Counting(), 8)] == ["bdd"]
+    search, bdd = attempts(traits, Counting(), cores)
+    assert (search.engine, bdd.engine, search.delay) == ("search", "bdd", 0)
+    assert bdd.delay < math.inf
 
 
 def test_the_bdd_engine_joins_the_race_on_a_hard_instance(monkeypatch):

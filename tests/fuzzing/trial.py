@@ -9,8 +9,8 @@ import pytest
 
 from clustercount.exact.bdd.compiler import BddCompiler
 from clustercount.exact.bdd.count import count as count_by_bdd
-from clustercount.exact.search.compiler import SearchCompiler
 from clustercount.exact.search.portfolio.strategies import DISSECT
+from clustercount.exact.search.projection.compiler import search_compiler
 from clustercount.problem import Problem
 from clustercount.queries.census import TakeCensus
 from clustercount.queries.marginals import FindMarginals
@@ -139,13 +139,13 @@ def check(problem, seed, only_search=False):
             strategies.append(DISSECT)
         return replace(settings, strategies=strategies)
 
+    if small and rng.random() < 0.5:
+        search("default search", problem, known, DEFAULT)
+    for _ in range(2):
+        search("mix of techniques", problem, known, mix())
+    if problem.is_cnf and not small:
+        search("invariance", *relative(problem, known, rng), mix())
     if problem.shown is None:
-        if small and rng.random() < 0.5:
-            search("default search", problem, known, DEFAULT)
-        for _ in range(2):
-            search("mix of techniques", problem, known, mix())
-        if problem.is_cnf and not small:
-            search("invariance", *relative(problem, known, rng), mix())
         settings = mix()
         with unless_memory_is_short(settings):
             if small:
@@ -153,23 +153,23 @@ def check(problem, seed, only_search=False):
             else:
                 numbering.check_by_walks(problem, known, settings, rng)
             compared.append("numbering")
-        settings = mix()
-        with unless_memory_is_short(settings):
-            compiler = SearchCompiler(ignore, problem, settings)
-            if small:
-                check_a_question(problem, compiler, rng)
-                compared.append("a question, by the search")
-            elif problem.variables <= MOST_VARIABLES_FOR_A_CENSUS and rng.random() < 0.3:
-                other = SearchCompiler(ignore, problem, DEFAULT)
-                if not only_search and rng.random() < 0.3:
-                    other = BddCompiler(ignore, problem, None, 0)
-                assert census_of(compiler, known) == census_of(other, known)
-                compared.append("two censuses")
         if rng.random() < 0.3:
             settings = mix()
             with unless_memory_is_short(settings):
                 low, high = checked_bounds(problem, known, settings, rng)
                 compared += ["bounds"] * bool(low or high)
+    settings = mix()
+    with unless_memory_is_short(settings):
+        compiler = search_compiler(ignore, problem, settings)
+        if small:
+            check_a_question(problem, compiler, rng)
+            compared.append("a question, by the search")
+        elif problem.variables <= MOST_VARIABLES_FOR_A_CENSUS and rng.random() < 0.3:
+            other = search_compiler(ignore, problem, DEFAULT)
+            if not only_search and rng.random() < 0.3:
+                other = BddCompiler(ignore, problem, None, 0)
+            assert census_of(compiler, known) == census_of(other, known)
+            compared.append("two censuses")
     if not only_search:
         if problem.shown is not None or rng.random() < (0.15 if small else 0.3):
             route = rng.choice(bdd_routes.ROUTES) if small else "default"

@@ -6,7 +6,7 @@ from math import inf
 import pytest
 
 from clustercount.exact.bdd.compiler import BddCompiler
-from clustercount.exact.search.compiler import SearchCompiler
+from clustercount.exact.search.projection.compiler import search_compiler
 from clustercount.exact.search.shapes import part, recount, tracing
 from clustercount.results.events import ignore
 from tests import bdd_routes
@@ -14,12 +14,6 @@ from tests.exact.search import mixes
 
 ROUTES = ("bdd", "bdd cubes", "search", "search mixes", "search recounts")
 every_route = pytest.mark.parametrize("compile_", ROUTES, indirect=True)
-
-
-def search_compiler(problem, settings):
-    if problem.shown is not None:
-        pytest.skip("the search engine cannot project")
-    return SearchCompiler(ignore, problem, settings)
 
 
 def force_recounts(monkeypatch):
@@ -44,6 +38,6 @@ def compilers(route, monkeypatch):
     if route.startswith("search"):
         mixed = map(mixes.random_settings, count())
         settings = mixed if route == "search mixes" else repeat(mixes.DEFAULT)
-        return lambda problem: search_compiler(problem, next(settings))
+        return lambda problem: search_compiler(ignore, problem, next(settings))
     bdd_routes.force("cubes" if route == "bdd cubes" else "default", monkeypatch)
     return lambda problem: BddCompiler(ignore, problem, None, 0)

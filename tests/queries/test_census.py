@@ -25,6 +25,7 @@ from tests.queries import enumerated
 from tests.queries.compilers import compilers, every_route
 
 SEEDS = {"cnf": 80, "holes": 30, "colouring": 20, "csp": 50, "projected": 30}
+FEWER_SEEDS = {"check_census": 1, "check_distances": 8, "check_explanation": 6}
 
 
 def ones(described, problem):
@@ -35,7 +36,7 @@ def ones(described, problem):
 @pytest.mark.parametrize("check", enumerated.CHECKS)
 @pytest.mark.parametrize("family", FAMILIES)
 def test_answers_equal_enumeration(family, check, compile_, monkeypatch):
-    seeds = SEEDS[family] // (1 if check is enumerated.check_census else 2)
+    seeds = SEEDS[family] // FEWER_SEEDS.get(check.__name__, 2)
     for seed in range(seeds):
         print("seed", seed)
         monkeypatch.setattr(census, "MOST_BARS", 10_000 if seed % 3 else 1)

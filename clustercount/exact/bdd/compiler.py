@@ -2,7 +2,7 @@
 
 import random
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate
 
@@ -69,6 +69,14 @@ class BddCompiler:
 
     def flat(self) -> compiled.Flat:
         return flatten(self.emit, self.problem, self.memory)
+
+    def possible_values(self) -> Box | None:
+        if (whole := parts_of(self.problem)) is None:
+            return None
+        return whole.loose | {v: part.box[v] for part in whole.formulas for v in part.shown}
+
+    def retracts(self) -> Iterator[compiled.Retract | int]:
+        yield compiled.Retract(self.flat(), compiled.choices_of(self.problem))
 
     def circuit(self) -> compiled.Circuit:
         return as_circuit(self.flat())

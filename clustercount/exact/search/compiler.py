@@ -1,7 +1,7 @@
 """The search engine as a `Compiler`. Its compiled forms must be used within `with_stack`."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -11,10 +11,12 @@ from clustercount._native.search import Goal
 from clustercount.exact import compiled
 from clustercount.exact.compiled import (
     Box,
+    Flat,
     Found,
     Pace,
     Point,
     Points,
+    Retract,
     Route,
     Shapes,
     Weighed,
@@ -24,6 +26,8 @@ from clustercount.exact.compiled import (
 from clustercount.exact.search.graphs.decode import decode
 from clustercount.exact.search.numbering.clusters import clusters_of, solutions_of
 from clustercount.exact.search.paths.best_first import best_first
+from clustercount.exact.search.projection.compile import flat_of
+from clustercount.exact.search.retracts import retracts_of
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.shapes.circuit import CircuitBuilder
 from clustercount.exact.search.shapes.part import part_of
@@ -44,6 +48,7 @@ FEW_VARIABLES = 100  # a piece this small is done before anyone could read of it
 class SearchCompiler:
     def __init__(self, emit: Emit, problem: Problem, settings: Settings) -> None:
         self.emit, self.problem, self.settings = emit, problem, settings
+        self.memory: int | None = settings.memory
 
     def on(self, problem: Problem) -> "SearchCompiler":
         return SearchCompiler(self.emit, problem, self.settings)
@@ -68,6 +73,21 @@ class SearchCompiler:
     def z_tallies(self) -> list[Weighed] | None:
         found = self._in_pieces(self._weigh_boxes)
         return found and [Weighed(1, completed({}, found[0], 1)), *found[1]]
+
+    def flat(self) -> Flat:
+        return flat_of(self.settings, self.problem)
+
+    def possible_values(self) -> Box | None:
+        if (whole := pieces_of(self.settings, self.problem)) is None:
+            return None
+        box = dict(whole.loose)
+        for piece in whole.pieces:
+            for variable, value, _, _ in piece.cells.rows():
+                box[variable] = box.get(variable, 0) | 1 << value
+        return box
+
+    def retracts(self) -> Iterator[Retract | int]:
+        return retracts_of(self.settings, self.problem)
 
     def circuit(self) -> compiled.Circuit:
         builder = CircuitBuilder(self.problem)

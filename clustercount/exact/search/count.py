@@ -4,7 +4,6 @@ import time
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from clustercount.errors import InputError
 from clustercount.exact.search.background.background import Background
 from clustercount.exact.search.background.timetable import Timetable
 from clustercount.exact.search.encoding.encode import encode
@@ -51,7 +50,10 @@ def count_with(
     statistics: bool = False,
 ) -> None:
     if problem.shown is not None:
-        raise InputError("the search engine cannot project; use the BDD engine, or --no-project")
+        from clustercount.exact.search.projection.count import count_projected  # which comes back
+
+        count_projected(settings, emit, problem, wanted, statistics)
+        return
     reporter = Reporter(settings, emit, wanted, statistics)
     emit(Activity("searching"))
     with Timer(settings.recorder).doing(DECODE.name):

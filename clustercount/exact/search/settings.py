@@ -1,11 +1,11 @@
 """What steers one run of the search engine."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from clustercount._native.search import Formula, Strategy
-from clustercount.exact.compiled import Pace
+from clustercount.exact.compiled import OutOfPatience, Pace
 from clustercount.exact.search.portfolio.strategies import choose
 from clustercount.exact.search.statistics import Recorder
 from clustercount.exact.search.techniques import THEOREMS, Techniques
@@ -32,3 +32,22 @@ class Settings:
     def of(cls, memory: int | None, cores: int, seed: int, theorems: bool) -> "Settings":
         techniques = Techniques(off=frozenset() if theorems else frozenset({THEOREMS.name}))
         return cls(techniques, memory or DEFAULT_MEMORY, cores, seed)
+
+    def also_pacing(self, pace: Pace) -> "Settings":
+        def both(work: float) -> None:
+            pace(work)
+            if self.pace:
+                self.pace(work)
+
+        return replace(self, pace=both)
+
+    def with_patience(self, microseconds: float) -> "Settings":
+        """Its portfolios raise `OutOfPatience` once together they have done so much work."""
+
+        def spend(work: float) -> None:
+            nonlocal microseconds
+            microseconds -= work
+            if microseconds < 0:
+                raise OutOfPatience
+
+        return self.also_pacing(spend)

@@ -48,5 +48,9 @@ PIN = Technique("pin", EVERYTHING)
 THEOREMS = Technique("theorems", CLUSTERS | Z)
 # Give a small component to one strategy for a moment, before any thread is started.
 QUICK_TRY = Technique("quick_try", EVERYTHING)
+# Resolve hidden variables away before a projection is compiled.
+FORGET = Technique("forget", EVERYTHING)
+# Replace a group of hidden variables by a few clauses, where its diagram allows that.
+AS_CLAUSES = Technique("as_clauses", EVERYTHING)
 
-OTHER_TECHNIQUES = (DECODE, PIN, THEOREMS, QUICK_TRY)
+OTHER_TECHNIQUES = (DECODE, PIN, THEOREMS, QUICK_TRY, FORGET, AS_CLAUSES)

@@ -1,0 +1,1 @@
+"""Removes hidden variables, since the three-way search cannot take them."""

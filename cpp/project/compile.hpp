@@ -1,0 +1,38 @@
+// Two ways from a formula to the diagram of its projection.
+//
+// Here the barred variables are the shown ones, and the clauses are read as usual. Variable k of
+// the diagram is the k-th shown variable.
+#pragma once
+
+#include "core/strategy.hpp"
+#include "diagrams/algebra.hpp"
+
+namespace search {
+
+// By a search with a cache of components. It suits few solutions, and much propagation.
+diagrams::Bdd project_top_down(const Formula& formula, const Strategy& strategy, size_t memory,
+                               Meter& meter);
+// By conjoining clauses and quantifying hidden variables. It suits many solutions.
+diagrams::Bdd project_bottom_up(const Formula& formula, const Strategy& strategy, size_t memory,
+                                Meter& meter);
+
+// The variables in the order of a sweep, which keeps neighbours together; else as they are
+// numbered.
+std::vector<Variable> first_order(const Formula& formula, const Strategy& strategy, Meter& meter);
+// For each variable, how many shown ones come before it.
+std::vector<Variable> places_among_shown(const Formula& formula);
+
+// Tidies an algebra whenever it has grown much, and gives sifting a share of the diagram's work.
+class Housekeeper {
+public:
+    Housekeeper(diagrams::Algebra& algebra, Meter& meter) : algebra_(algebra), meter_(meter) {}
+    void look_after(std::span<diagrams::Edge> roots);
+
+private:
+    diagrams::Algebra& algebra_;
+    Meter& meter_;
+    size_t next_size_ = 20'000, sifted_size_ = 2'000;
+    uint64_t sifting_work_ = 0;
+};
+
+}  // namespace search

@@ -1,0 +1,113 @@
+"""Projection in the search engine, by each of its routes, against enumeration."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+import clustercount as cc
+from clustercount.exact import plan
+from clustercount.exact.search.count import count_with
+from clustercount.exact.search.projection import compile as compiling
+from clustercount.exact.search.projection import project
+from clustercount.exact.search.projection.compiler import ProjectedCompiler, search_compiler
+from clustercount.problem import Problem
+from clustercount.queries.sample import Uniform
+from clustercount.results.events import Figure, Rigid, figures_in, ignore
+from tests import bdd_routes, brute
+from tests.exact.search import mixes
+from tests.exact.search.mixes import DEFAULT, figures
+from tests.queries import enumerated
+
+
+def without(*names):
+    return replace(DEFAULT, techniques=mixes.without(*names))
+
+
+def tangled(seed):
+    """A CNF in which most clauses have a hidden variable, so that its projection has structure."""
+    rng = random.Random(seed)
+    shown, hidden = rng.randint(3, 7), rng.randint(1, 4)
+    clauses = []
+    for _ in range(rng.randint(4, 3 * (shown + hidden))):
+        scope = rng.sample(range(1, shown + 1), rng.randint(2, 3))
+        scope += rng.sample(range(shown + 1, shown + hidden + 1), min(rng.randint(0, 2), hidden))
+        clauses.append([rng.choice([-1, 1]) * v for v in scope])
+    names = rng.sample(range(1, shown + hidden + 1), shown + hidden)
+    clauses = [[names[abs(each) - 1] * (1 if each > 0 else -1) for each in c] for c in clauses]
+    return Problem.from_cnf(clauses, shown + hidden).projected(names[:shown])
+
+
+def cases(count):
+    return [make(seed) for seed in range(count) for make in (tangled, bdd_routes.random_projection)]
+
+
+@pytest.mark.parametrize("method", compiling.METHODS, ids=lambda each: each.strategy.name)
+def test_each_method_compiles_the_projection(method, monkeypatch):
+    monkeypatch.setattr(compiling, "QUICK_METHODS", [method])
+    monkeypatch.setattr(compiling, "WORTH_SIFTING", 0)
+    for problem in cases(15):
+        assert figures(problem, without("forget", "as_clauses")) == brute.figures(problem)
+
+
+@pytest.mark.parametrize("alone", [True, False], ids=["alone", "entangled"])
+@pytest.mark.parametrize("check", enumerated.CHECKS, ids=lambda check: check.__name__)
+def test_every_question_on_diagrams(check, alone, monkeypatch):
+    monkeypatch.setattr(project, "MOST_OF_COMPONENT", 0 if alone else 2)
+    for problem in map(tangled, range(6)):
+        points = brute.solutions(problem)
+        clusters = sorted(brute.clusters(points), key=lambda own: (-len(own), min(own)))
+        check(search_compiler(ignore, problem, without("forget", "as_clauses")), points, clusters)
+
+
+def test_resolution_keeps_the_projection():
+    for problem in map(tangled, range(40)):
+        assert figures(problem) == brute.figures(problem)
+
+
+def test_a_star_needs_no_common_witness():
+    copy = Problem.from_cnf([[1, -2], [-1, 2]]).projected([1])
+    assert figures(copy, without("forget")) == {"solutions": 2, "clusters": 1, "z_minus_one": 1}
+
+
+def test_one_cluster_in_the_whole_problem_needs_no_projection(monkeypatch):
+    monkeypatch.setattr(project.Projector, "finish", lambda _: pytest.fail("it was compiled"))
+    loose = cc.generate("ksat", 150, 150, seed=1).hiding("1-75")
+    found = figures(loose, without("forget", "quick_try"), ["clusters"])
+    assert found == {"clusters": 1}
+
+
+def test_a_rigid_projection_is_reported():
+    gates = [[-1, -2, -4], [1, 2, -4], [1, -2, 4], [-1, 2, 4], [3, -4], [-3, 4]]
+    events = []
+    parity = Problem.from_cnf(gates).projected([1, 2, 3])
+    count_with(without("forget", "as_clauses"), events.append, parity, list(Figure))
+    assert Rigid() in events
+    assert figures_in(events) == dict.fromkeys(Figure, 4)
+
+
+def test_many_comparisons_with_one_number_are_counted_by_their_pure_variables():
+    """Is a number of 12 bits at most each of 30 others? No ordered diagram of that is small."""
+    bits, others, clauses = 12, 30, []
+    shown = helper = bits * (others + 1)
+    for other in range(1, others + 1):
+        clauses.append([helper + 1])
+        for bit in range(1, bits + 1):
+            helper, a, b = helper + 1, bit, other * bits + bit
+            clauses += [[-helper, -a, b], [-helper, -a, helper + 1], [-helper, b, helper + 1]]
+        helper += 1
+    problem = Problem.from_cnf(clauses).projected(range(1, shown + 1))
+    assert figures(problem, wanted=["clusters", "z_minus_one"]) == {"clusters": 1, "z_minus_one": 1}
+
+
+def test_the_bdd_engine_answers_when_the_search_runs_out_of_patience():
+    dense = cc.generate("ksat", 20, 80, seed=0, planted=True).hiding("1-10")
+    attempts = [plan.Attempt(plan.Engine.SEARCH, patience=0), plan.Attempt(plan.Engine.BDD)]
+
+    def question(compiler):
+        if isinstance(compiler, ProjectedCompiler):
+            compiler.settings.pace(1)  # as a portfolio does after each round
+        return Uniform(1, seed=0).answer(compiler)
+
+    by, drawn = plan.compile_with(ignore, attempts, dense, question)
+    assert (by.engine, len(drawn.points)) == ("bdd", 1)
