@@ -26,8 +26,10 @@ from clustercount.queries.paths.verdict import Verdict, kept_apart
 # In microseconds of work:
 SEARCH_ALONE = 2_000  # most parts end before a SAT solver would be set up
 HEAD_START_PER_ATOM = 3  # the numbering simplifies the problem before it lets others have a turn
+EXPLAINING = 300_000  # to find a reason, once it is known that there is no path
+# Beside the engine's search, which has the share 1:
 ENCLOSING_SHARE = 2.0  # it ends soon, one way or the other
-EXPLAINING = 300_000
+UNROLLING_SHARE = 0.1
 
 
 class Wanted(Enum):
@@ -38,15 +40,14 @@ class Wanted(Enum):
 
 @dataclass(frozen=True)
 class Shares:
-    """How the work is spent. The engine's search has the share 1."""
+    """How the work is divided between the routes and the engine's numbering."""
 
-    unrolling: float
-    head_start: float  # of all these routes over the numbering
+    head_start: float  # of the routes
     against_numbering: float
 
 
-FOR_A_PATH = Shares(unrolling=0.1, head_start=1_000_000, against_numbering=6)
-FOR_A_VERDICT = Shares(unrolling=0.1, head_start=50_000, against_numbering=0.3)
+FOR_A_PATH = Shares(head_start=1_000_000, against_numbering=6)
+FOR_A_VERDICT = Shares(head_start=50_000, against_numbering=0.3)
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Finder:
         if self.shortcuts and problem.shown is None:
             routes[_found_by(by_scheduling, problem, packing, ends)] = scheduling_share(packing)
         if self.shortcuts or not search:
-            routes[_found_by(by_unrolling, problem, packing, ends)] = shares.unrolling
+            routes[_found_by(by_unrolling, problem, packing, ends)] = UNROLLING_SHARE
 
         def numbering(pace: Pace) -> Verdict | None:
             together = compiler.together(start, goal, pace)
