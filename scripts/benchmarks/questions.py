@@ -7,6 +7,7 @@ Uniform sampling runs beside UniGen, and beside d4's compilation with ddnnife's 
 import argparse
 import json
 import os
+import random
 import resource
 import signal
 import sys
@@ -19,10 +20,14 @@ from statistics import geometric_mean
 import clustercount as cc
 from clustercount.api.naming import all_named
 from clustercount.exact import plan
+from clustercount.exact.compiled import Compiler, Points
 from clustercount.queries.census import TakeCensus
 from clustercount.queries.marginals import FindMarginals
+from clustercount.queries.path import FindPath
+from clustercount.queries.paths.finder import Wanted
 from clustercount.queries.question import Answer, Question
 from clustercount.queries.sample import Diverse, Uniform
+from clustercount.queries.walk import shaken
 from clustercount.results.events import Figure, ignore
 from clustercount.runs.machine import resident_size
 
@@ -52,6 +57,20 @@ def sample(problem: cc.Problem) -> None:
     assert len(drawn) == SAMPLES
 
 
+def connected_pairs(problem: cc.Problem) -> None:
+    """Two solutions of one cluster, and two of different ones. Finding them is timed too."""
+    attempts, rng = [plan.Attempt(plan.Engine.SEARCH)], random.Random(0)
+
+    def pick(compiler: Compiler) -> Points:
+        clusters = compiler.clusters()
+        assert clusters
+        return shaken(problem, clusters.pick_many([0, 0, clusters.count - 1], rng), rng)
+
+    first, same, other = plan.compile_with(ignore, attempts, problem, pick)[1]
+    assert ask(FindPath(first, same, Wanted.VERDICT), problem).connected
+    ask(FindPath(first, other, Wanted.VERDICT), problem)
+
+
 def unigen(problem: cc.Problem) -> None:
     import pyunigen
 
@@ -79,6 +98,7 @@ TASKS: dict[str, tuple[Callable[[cc.Problem], object], str | None]] = {
     "count": (count_clusters, None),
     "count --solutions": (count_all, "count"),
     "sample --diverse": (lambda problem: ask(Diverse(10, 0), problem), "count"),
+    "connected A B": (connected_pairs, "count"),
     "sample": (sample, "count --solutions"),
     "marginals --method solutions": (
         lambda problem: ask(FindMarginals("solutions"), problem),
