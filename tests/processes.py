@@ -1,12 +1,15 @@
 """Helpers for tests that start real processes."""
 
+import json
 import os
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psutil
+import pytest
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "clustercount"]
@@ -36,3 +39,27 @@ def is_gone(pid):
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+@contextmanager
+def dask_cluster(folder):
+    """A scheduler and two workers on loopback, with no dashboard."""
+    pytest.importorskip("distributed")
+    with ExitStack() as stack:
+
+        def launch(*arguments):
+            common = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+            command = [sys.executable, "-m", "dask", *arguments, *common, "--scheduler-file=s.json"]
+            process = subprocess.Popen(
+                command, cwd=folder, env=ENVIRONMENT, stderr=subprocess.DEVNULL
+            )
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return psutil.Process(process.pid)
+
+        launch("scheduler", "--port=0")
+        options = "--nthreads=1", "--no-nanny", f"--local-directory={folder}"
+        workers = [launch("worker", *options) for _ in range(2)]
+        file = folder / "s.json"
+        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
+        yield json.loads(file.read_text())["address"], workers

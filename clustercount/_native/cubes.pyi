@@ -16,6 +16,11 @@ def restricted(
 def starred(
     formula: clustercount._native.search.Formula, variable: int
 ) -> clustercount._native.search.Formula: ...
+def fixed_values(database: clustercount._native.search.Database) -> NDArray[numpy.uint8]:
+    """
+    Those of its units and pure literals, if no other pass has run; else 0.
+    """
+
 def first_split(
     formula: clustercount._native.search.Formula,
     strategy: clustercount._native.search.Strategy,

@@ -50,7 +50,13 @@ def equipped(attempt: Attempt, counting: Counting, worker_memory: int) -> Attemp
 
 
 def count_job(emit: Emit, attempt: Attempt, packed: Packed, wanted: Collection[Figure]) -> None:
-    plan.count_with(emit, attempt, packed.unpack(), wanted)
+    if attempt.scheduler is None:
+        plan.count_with(emit, attempt, packed.unpack(), wanted)
+        return
+    from clustercount.runs.cluster import cluster_at
+
+    with cluster_at(attempt.scheduler) as cluster:
+        plan.count_with(emit, attempt, packed.unpack(), wanted, cluster)
 
 
 def count_within_job(emit: Emit, attempt: Attempt, packed: Packed, counting: Counting) -> None:
@@ -73,8 +79,9 @@ def save(certificate: Certificate, path: str) -> None:
 def count_packed(packed: Packed, counting: Counting, budget: Budget, file: str | None) -> Count:
     """`count`, on a problem that has been read."""
     limits = budget.left()
-    if counting.certificate is not None:
-        check_output(counting.certificate, ["-" if file == "standard input" else file])
+    for output in (counting.certificate, counting.checkpoint):
+        if output is not None:
+            check_output(output, ["-" if file == "standard input" else file])
     planned = plan.attempts(packed.traits, counting, counting.cores or usable_cores())
     attempts = [equipped(each, counting, limits.memory // len(planned)) for each in planned]
 
@@ -118,6 +125,8 @@ def count(
     seed: int = 0,
     statistics: bool = False,
     certificate: PathName | None = None,
+    checkpoint: PathName | None = None,
+    scheduler: str | None = None,
 ) -> Count:
     """Count a problem's clusters and its Z(-1), and on request its solutions.
 
@@ -131,7 +140,8 @@ def count(
     this raises `LimitReached`, and at Ctrl-C `Interrupted`; the `partial` of either is a `Count`
     with the figures already finished, and proved bounds on the clusters. With `statistics`, the
     result says where the search engine's time went. `certificate` names a file to write, which the
-    function `check` can check.
+    function `check` can check. `checkpoint` names a file that keeps the finished work, for the same
+    call to go on from. `scheduler` is the address of a dask cluster that shares the work.
 
     >>> import clustercount as cc
     >>> result = cc.count(cc.Problem.from_cnf([[1, 2], [-1, -2]], variables=3), solutions=True)
@@ -140,6 +150,8 @@ def count(
     """
     path = None if certificate is None else os.fspath(certificate)
     counting = Counting(solutions, engine, check, cores, seed, statistics, path, only, distance)
+    kept_in = None if checkpoint is None else os.fspath(checkpoint)
+    counting = replace(counting, checkpoint=kept_in, scheduler=scheduler)
     budget = Budget(Limits(timeout, memory))
     if isinstance(problem, str | os.PathLike):
         file = os.fspath(problem)

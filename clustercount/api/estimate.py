@@ -1,4 +1,4 @@
-"""Estimating clusters and solutions by message passing."""
+"""Estimating clusters and solutions by message passing, or clusters by sampling."""
 
 import os
 from dataclasses import replace
@@ -6,8 +6,10 @@ from functools import partial
 from typing import IO, TYPE_CHECKING, Any
 
 from clustercount.api.load import Packed, load_one
+from clustercount.api.sampling import SAMPLING, estimate_by_sampling
 from clustercount.approx.result import Estimate
-from clustercount.exact.plan import figure_of
+from clustercount.errors import InputError
+from clustercount.exact.plan import Sampling, figure_of
 from clustercount.results.events import Activity, Emit, Figure
 from clustercount.runs import Budget, Job, Limits, finished
 
@@ -27,11 +29,13 @@ def estimate(
     max_sweeps: int = 1000,
     tolerance: float = 1e-6,
     exact_parts: bool = True,
+    samples: int = Sampling.samples,
+    confidence: float = Sampling.confidence,
     timeout: float | None = None,
     memory: int | str | None = None,
     seed: int = 0,
 ) -> Estimate:
-    """Estimate the number of clusters ("bp-1", "sp") or of solutions ("bp").
+    """Estimate the number of clusters ("bp-1", "sp", "sampling") or of solutions ("bp").
 
     The default method is "bp-1", or "bp" for a problem with weights. Check the result's `status`:
     only "converged" comes with a number. At a limit this raises `LimitReached`.
@@ -39,7 +43,10 @@ def estimate(
     `schedule` is "in-place" (the default), "flooding" or "random". `damping` is the share of the
     old message that an update keeps; by default none, and 0.5 in a second run if the first has
     not converged after `max_sweeps`. `exact_parts` lets BP(-1) count a graph's small components
-    exactly.
+    exactly, and "sampling" try a count first.
+
+    "sampling" counts random parts of the problem exactly, `samples` times or until a limit. It
+    adds a lower bound, `log_at_least`, that holds with the given `confidence`.
 
     >>> import clustercount as cc, networkx as nx
     >>> petersen = cc.Problem.from_graph(nx.petersen_graph())
@@ -47,7 +54,7 @@ def estimate(
     (60, 21.57)
     """
     budget = Budget(Limits(timeout, memory))
-    options = {
+    options: dict[str, Any] = {
         "method": method,
         "marginals": marginals,
         "schedule": schedule,
@@ -55,6 +62,8 @@ def estimate(
         "max_sweeps": max_sweeps,
         "tolerance": tolerance,
         "exact_parts": exact_parts,
+        "samples": samples,
+        "confidence": confidence,
         "seed": seed,
     }
     if isinstance(problem, str | os.PathLike):
@@ -69,8 +78,19 @@ def estimate(
     return _named(estimate_packed(Packed.of(problem.plain()), budget, **options), problem)
 
 
-def estimate_packed(packed: Packed, budget: Budget, **options: Any) -> Estimate:
+def estimate_packed(
+    packed: Packed,
+    budget: Budget,
+    samples: int = Sampling.samples,
+    confidence: float = Sampling.confidence,
+    **options: Any,
+) -> Estimate:
     """`estimate`, on a problem that has been read."""
+    if options.get("method") == SAMPLING:
+        if options.get("marginals"):
+            raise InputError("sampling gives no marginals")
+        sampling = Sampling(samples, confidence, options.get("exact_parts", True))
+        return estimate_by_sampling(packed, budget, sampling, options.get("seed", 0))
     return finished(Job.of(estimate_job, packed, **options), budget.left())
 
 

@@ -38,6 +38,10 @@ class Estimate:
     marginals: Marginals | None = field(default=None, repr=False)
     notes: tuple[str, ...] = ()
     method: str | None = None
+    # From sampling: a lower bound, whatever the status, that holds with this confidence.
+    log_at_least: float | None = None
+    confidence: float | None = None
+    samples: int | None = None
 
     def __post_init__(self) -> None:
         if self.status not in STATUSES:
@@ -62,6 +66,7 @@ class Estimate:
         return 0.0 if self.log_estimate is None else self.sign * unbounded_exp(self.log_estimate)
 
     def as_json(self) -> dict[str, Any]:
+        sampled = {name: getattr(self, name) for name in ("log_at_least", "confidence", "samples")}
         return {
             "method": self.method,
             "status": self.status,
@@ -69,6 +74,7 @@ class Estimate:
             "sign": self.sign,
             "sweeps": self.sweeps,
             "seconds": round(self.seconds, 4),
+            **({} if self.confidence is None else sampled),
         }
 
 

@@ -128,6 +128,13 @@ def show(record: Record, wanted: Sequence[str], check: bool) -> None:
     metavar="OUT",
     help="Write a certificate of the figures, for `clustercount check`.",
 )
+@click.option(
+    "--checkpoint",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Keep the finished work in FILE; the same command goes on from there.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Spread the count over this dask cluster.")
 @click.option("--statistics", is_flag=True, help="Say where the time went, technique by technique.")
 @options.input_options
 @options.limit_options
@@ -142,8 +149,9 @@ def count(files: tuple[str, ...], reading: Reading, as_json: bool, **settings: A
     A FILE is a CNF, a graph, an XCSP3 instance or Sudoku puzzles, packed or not; a folder of
     such files; or - for standard input.
     """
-    if settings["certificate"] == "-":
-        raise InputError("--certificate needs the name of a file")
+    for option in ("certificate", "checkpoint"):
+        if settings[option] in ("-", ""):
+            raise InputError(f"--{option} needs the name of a file")
     wanted = Counting(
         settings["solutions"], only=settings["only"], distance=settings["distance"]
     ).wanted

@@ -7,13 +7,20 @@ import click
 
 from clustercount.api.estimate import Estimate, estimate_packed
 from clustercount.api.load import Packed, Reading, load_one
+from clustercount.api.sampling import SAMPLING
 from clustercount.api.workers import Budget, Limits
 from clustercount.cli import options, status
 from clustercount.cli.output import print_json, say, say_paragraph, tell_notes
 from clustercount.cli.text import headline, plural, table
 from clustercount.errors import LimitReached
+from clustercount.exact.plan import Sampling
 
-TITLES = {"bp-1": "BP(-1)", "sp": "survey propagation", "bp": "belief propagation"}
+TITLES = {
+    "bp-1": "BP(-1)",
+    "sp": "survey propagation",
+    "bp": "belief propagation",
+    SAMPLING: "sampling",
+}
 EXPLANATIONS = {
     "trivial": (
         "The messages reached a trivial fixed point, which says nothing about the number of "
@@ -35,19 +42,23 @@ def magnitude(result: Estimate) -> str:
 
 
 def show(file: str, packed: Packed, result: Estimate) -> None:
-    rows = [
-        ("method", TITLES[str(result.method)]),
-        ("status", f"{result.status} ({plural(result.sweeps, 'sweep')})"),
-    ]
+    rows = [("method", TITLES[str(result.method)])]
+    if result.samples is None:
+        rows.append(("status", f"{result.status} ({plural(result.sweeps, 'sweep')})"))
+    else:
+        rows.append(("samples", str(result.samples)))
     if result.sign is not None:
         counted = "(weighted) solutions" if result.method == "bp" else "clusters"
         rows.append((f"estimated {counted}", magnitude(result)))
     if result.log_estimate is not None:
         share = result.log_estimate / max(packed.variables, 1)
         rows.append(("ln |estimate|", f"{result.log_estimate:.6f} ({share:.6f} per variable)"))
+    if result.log_at_least is not None:
+        bound = magnitude(Estimate(result.log_at_least))
+        rows.append(("at least", f"{bound}, with confidence {result.confidence}"))
     heading = headline(file, packed.variables, packed.constraints, packed.traits.projected)
     say(heading, *table([*rows, ("time", f"{result.seconds:.2f} s")]))
-    if result.status in EXPLANATIONS:
+    if result.status in EXPLANATIONS and result.method != SAMPLING:
         say_paragraph(EXPLANATIONS[result.status])
     for note in result.notes:
         say_paragraph(note)
@@ -58,7 +69,21 @@ def show(file: str, packed: Packed, result: Estimate) -> None:
 @click.option(
     "--method",
     type=click.Choice(list(TITLES)),
-    help="bp-1 (the default) and sp estimate clusters; bp (the default with weights), solutions.",
+    help="bp-1 (the default), sp and sampling estimate clusters; bp (the default with weights), "
+    "solutions.",
+)
+@click.option(
+    "--samples",
+    type=click.IntRange(min=1),
+    default=Sampling.samples,
+    metavar="N",
+    help=f"For sampling: how many (default {Sampling.samples}).",
+)
+@click.option(
+    "--confidence",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    default=Sampling.confidence,
+    help=f"For sampling: of the lower bound (default {Sampling.confidence}).",
 )
 @click.option(
     "--schedule",
@@ -86,7 +111,8 @@ def show(file: str, packed: Packed, result: Estimate) -> None:
 @click.option(
     "--exact-parts/--no-exact-parts",
     default=True,
-    help="Whether bp-1 counts a graph's small components exactly (it does by default).",
+    help="Whether bp-1 counts a graph's small components exactly, and sampling tries a count "
+    "first (they do by default).",
 )
 @options.input_options
 @options.limit_options
@@ -100,10 +126,11 @@ def estimate(
     as_json: bool,
     **settings: Any,
 ) -> int:
-    """Estimate the clusters or the solutions of FILE by message passing.
+    """Estimate the clusters or the solutions of FILE, by message passing or by sampling.
 
-    This takes seconds on instances far beyond an exact count. It is accurate on large, sparse,
-    random instances, and can be far off on small or structured ones.
+    Message passing takes seconds on instances far beyond an exact count. It is accurate on large,
+    sparse, random instances, and can be far off on small or structured ones. Sampling suits
+    structured ones, and adds a lower bound at a stated confidence.
     """
     budget = Budget(Limits(timeout, memory))
     try:
@@ -113,6 +140,8 @@ def estimate(
     except LimitReached as reached:
         if as_json:
             unknown = dict.fromkeys(["log_estimate", "sign", "sweeps"])
+            if settings["method"] == SAMPLING:
+                unknown |= dict.fromkeys(["log_at_least", "confidence", "samples"])
             ending = {"status": reached.limit, **unknown, "seconds": round(budget.seconds, 4)}
             print_json({"file": file, "method": settings["method"], **ending})
         raise

@@ -19,7 +19,7 @@ COMMANDS = {
     "compile": ("compile:compile", "Write the solutions as a d-DNNF, a BDD or a drawing."),
     "draw": ("draw:draw", "Draw a small problem's solutions, coloured by cluster."),
     "generate": ("generate:generate", "Write a random formula or graph."),
-    "estimate": ("estimate:estimate", "Estimate clusters or solutions by message passing."),
+    "estimate": ("estimate:estimate", "Estimate by message passing, or by sampling."),
     "sudoku": ("sudoku:sudoku", "Solve Sudoku puzzles by message passing."),
     "compare": ("studies.compare:compare", "Put estimators beside the true count."),
     "sweep": ("studies.sweep:sweep", "Compare over random ensembles."),

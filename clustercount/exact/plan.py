@@ -11,14 +11,16 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from clustercount.errors import InputError
-from clustercount.exact.search.background.timetable import Timetable
+from clustercount.exact.search.background.timetable import Timetable, Workers
 from clustercount.results.certificates import Certificate
 from clustercount.results.events import Activity, AtMost, Emit, Event, Figure, figures_in, ignore
+from clustercount.results.sampled import Sampled
 
 if TYPE_CHECKING:
     from clustercount.exact.compiled import Compiler
@@ -32,8 +34,12 @@ BDD_DELAY = 1.0  # seconds; an easy instance should not pay for starting a secon
 # not. So after this long the BDD engine has its turn, even if it must share a core.
 SECONDS_TO_PROJECT = 20.0
 AS_LAST_RESORT = math.inf
+COUNT_BEFORE_SAMPLING = 2.0  # seconds
 # A count that ends soon does nothing for its bounds, and a longer one little.
 TIMETABLE = Timetable(bounds_after=0.25, bounds_share=0.05)
+CUBES_AFTER = 1.0  # CPU seconds: a short count would gain less than cubes lose
+CORES_OF_A_PORTFOLIO = 2  # its leading strategy gains little from more
+CUBES_ON_TRIAL, CUBES_WITH_CHECKPOINT, CUBES_AHEAD = 0.1, 0.5, 0.97  # shares of the cores
 ONLY = {"clusters": Figure.CLUSTERS, "z": Figure.Z_MINUS_ONE}
 
 
@@ -77,6 +83,8 @@ class Counting:
     certificate: str | None = None  # the file to write
     only: str | None = None  # a key of ONLY
     distance: int = 1  # how many variables a move may change
+    checkpoint: str | None = field(default=None, kw_only=True)  # the file to go on from
+    scheduler: str | None = field(default=None, kw_only=True)  # the address of a dask cluster
 
     def __post_init__(self) -> None:
         if self.certificate is not None and self.engine == Engine.BDD:
@@ -112,6 +120,8 @@ class Attempt:
     seed: int = 0
     theorems: bool = True  # may it skip work where a theorem gives the answer?
     statistics: bool = False
+    checkpoint: str | None = None
+    scheduler: str | None = None
     gives_certificate: bool = False
     checks_certificate: bool = False
     patience: float | None = None  # at a question, the search gives up after so many seconds' work
@@ -119,6 +129,39 @@ class Attempt:
 
 def attempts(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
     """The attempts that race for a count. Under `check`, the search's figures need confirming."""
+    planned = rivals(traits, counting, cores)
+    if counting.checkpoint is None and counting.scheduler is None:
+        return planned
+    option = "a scheduler" if counting.checkpoint is None else "a checkpoint"
+    if counting.check or counting.certificate is not None:
+        raise InputError(f"a check or a certificate takes one whole search, and not {option}")
+    if counting.distance > 1:
+        raise InputError(f"a count with a distance above 1 cannot use {option}")
+    if planned[0].engine is not Engine.SEARCH:
+        raise InputError(f"only the search engine can use {option}")
+    search = replace(planned[0], checkpoint=counting.checkpoint, scheduler=counting.scheduler)
+    return [search, *planned[1:]]
+
+
+def timetable_of(attempt: Attempt) -> Timetable:
+    """Cubes get the cores that the portfolio cannot use, and a share of the others to try.
+
+    A checkpoint keeps only the work of cubes, so with one they get half, even of a single core.
+    """
+    has_checkpoint = attempt.checkpoint is not None
+    if attempt.cores == 1 and not has_checkpoint and attempt.scheduler is None:
+        return TIMETABLE
+    least = CUBES_WITH_CHECKPOINT if has_checkpoint else CUBES_ON_TRIAL
+    return replace(
+        TIMETABLE,
+        cubes_after=TIMETABLE.bounds_after if has_checkpoint else CUBES_AFTER,
+        cubes_share=max(least, 1 - CORES_OF_A_PORTFOLIO / attempt.cores),
+        cubes_share_when_ahead=CUBES_AHEAD,
+        checkpoint=attempt.checkpoint,
+    )
+
+
+def rivals(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
     writes = counting.certificate is not None
     if writes and traits.obstacle_to_certificate:
         raise InputError(traits.obstacle_to_certificate)
@@ -152,7 +195,11 @@ def most_clusters(problem: "Problem") -> int:
 
 
 def count_with(
-    emit: Emit, attempt: Attempt, problem: "Problem", wanted: Collection[Figure]
+    emit: Emit,
+    attempt: Attempt,
+    problem: "Problem",
+    wanted: Collection[Figure],
+    workers: Workers | None = None,
 ) -> None:
     """Carry out an attempt in this process. It emits each wanted figure once that is finished."""
     if Figure.CLUSTERS in wanted:
@@ -176,7 +223,8 @@ def count_with(
         cores=attempt.cores,
         theorems=attempt.theorems,
         statistics=attempt.statistics,
-        timetable=TIMETABLE,
+        timetable=timetable_of(attempt),
+        workers=workers,
     )
     # The count came first, since it may use techniques that a certificate has no rule for.
     if attempt.checks_certificate:
@@ -200,6 +248,41 @@ def certify_with(
         from clustercount.checker.check import verdict_on
 
         emit(verdict_on(problem, enumerate(text.splitlines(), 1), "the certificate", emit))
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """What the user asks of an estimate by sampling."""
+
+    samples: int = 100
+    confidence: float = 0.99
+    counts_first: bool = True
+    timeout: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.samples < 1:
+            raise InputError("the number of samples must be at least 1")
+        if not 0 < self.confidence < 1:
+            raise InputError("the confidence must lie between 0 and 1, such as 0.99")
+
+
+def sample_with(emit: Emit, attempt: Attempt, problem: "Problem", sampling: Sampling) -> None:
+    """Emits `Sampled` events. A count is tried first, since it may be both quicker and exact."""
+    from clustercount.exact.search.portfolio.scheduler import with_stack
+    from clustercount.exact.search.sampling.draws import log_of
+    from clustercount.exact.search.sampling.estimate import count_within, estimate
+    from clustercount.exact.search.settings import Settings
+
+    settings = Settings.of(attempt.memory, attempt.cores, attempt.seed % 2**31, attempt.theorems)
+    plain = problem.plain()
+    if sampling.counts_first:
+        emit(Activity("trying to count"))
+        seconds = min(COUNT_BEFORE_SAMPLING, (sampling.timeout or math.inf) / 5)
+        if (clusters := count_within(settings, plain, seconds)) is not None:
+            emit(Sampled(log_of(clusters), log_of(clusters), 0))
+            return
+    work = partial(estimate, settings, emit, plain, sampling.samples, sampling.confidence)
+    with_stack(int(plain.sizes.sum()), work)
 
 
 def figure_of(problem: "Problem", figure: Figure, attempt: Attempt | None = None) -> int:

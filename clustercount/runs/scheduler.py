@@ -35,7 +35,7 @@ class Cancellation:
         return bool(self.task.state == "cancelled")
 
 
-def _task(function: Callable[[Any, int], Any], item: Any) -> Any:
+def task(function: Callable[[Any, int], Any], item: Any) -> Any:
     """`function(item, memory)`, where memory is this thread's share. None if cancelled."""
     from distributed import get_worker
 
@@ -73,6 +73,12 @@ def _connect(address: str) -> Any:
         raise InputError(f"no dask scheduler answers at {address}: {error}") from None
 
 
+@contextmanager
+def client_at(address: str) -> Iterator[Any]:
+    with _quiet_client(), _connect(address) as client:
+        yield client
+
+
 def run_each_on(
     address: str,
     function: Callable[[Any, int], Any],
@@ -83,17 +89,17 @@ def run_each_on(
     items = iter(items)
     pending: dict[Any, Any] = {}
     finished: SimpleQueue[Any] = SimpleQueue()
-    with _quiet_client(), _connect(address) as client:
+    with client_at(address) as client:
 
         def submit(item: Any) -> None:
-            future = _ask(partial(client.submit, partial(_task, function, item), key=uuid4().hex))
+            future = ask(partial(client.submit, partial(task, function, item), key=uuid4().hex))
             pending[future] = item
             future.add_done_callback(finished.put)
 
         threads, counted = 0, -POLL_SECONDS
         while True:
             if time.monotonic() - counted > POLL_SECONDS:
-                threads, counted = sum(_ask(client.nthreads).values()), time.monotonic()
+                threads, counted = sum(ask(client.nthreads).values()), time.monotonic()
                 announce(Activity(f"{threads} threads" if threads else "waiting for workers"))
             room = QUEUED_PER_THREAD * max(threads, 1) - len(pending)
             for item in islice(items, max(room, 0)):
@@ -104,14 +110,14 @@ def run_each_on(
                 future = finished.get(timeout=POLL_SECONDS)
             except Empty:
                 continue
-            item, result = pending.pop(future), _ask(future.result)
+            item, result = pending.pop(future), ask(future.result)
             if result is None:
                 submit(item)
             else:
                 done(item, result)
 
 
-def _ask(question: Callable[[], Any]) -> Any:
+def ask(question: Callable[[], Any]) -> Any:
     try:
         return question()
     except Exception as error:  # dask's own, or whatever kept a worker from running our code

@@ -10,7 +10,7 @@ from clustercount.errors import InputError
 from clustercount.exact.plan import Counting
 from clustercount.problem import Problem
 from clustercount.studies.files import Ready, reading_options, study_files
-from clustercount.studies.methods import METHODS, Comparison, Estimators
+from clustercount.studies.methods import USUAL_METHODS, Comparison, Estimators
 from clustercount.studies.records import Record
 from clustercount.studies.study import Listener, Study, carry_out
 from clustercount.studies.usercode import portable
@@ -37,9 +37,10 @@ def compare(
 ) -> list[Record]:
     """Count each problem, file or folder's instances, and run each method on them.
 
-    `methods` are out of "z", "covers", "bp-1" and "sp"; by default all that apply. An estimator is
-    a function, or "MODULE:FUNCTION", that takes a `Problem` and returns the natural log of its
-    estimate, or an `Estimate`. `marginals` adds the error of each method's marginals.
+    `methods` are out of "z", "covers", "bp-1", "sp" and "sampling"; by default those of the first
+    four that apply. An estimator is a function, or "MODULE:FUNCTION", that takes a `Problem` and
+    returns the natural log of its estimate, or an `Estimate`. `marginals` adds the error of each
+    method's marginals.
 
     The count and each method get the limits anew, so one that fails or hangs costs only its own
     cell. The other arguments are those of `count_files`.
@@ -49,7 +50,7 @@ def compare(
     (1, 0)
     """
     given: list[Any] = [inputs] if isinstance(inputs, Problem | str | os.PathLike) else [*inputs]
-    comparison = Comparison.of(methods, METHODS, estimators, marginals, census, seed)
+    comparison = Comparison.of(methods, USUAL_METHODS, estimators, marginals, census, seed)
     options = {"solutions": solutions, "check": check, **comparison.options}
     counting = Counting(solutions, engine, check, cores, seed)
     options |= reading_options(reading)

@@ -20,7 +20,7 @@ from clustercount.studies.results import ResultsFile
 from clustercount.studies.resuming import Obtained
 from clustercount.studies.study import SEVERAL, Listener, Study, carry_out
 
-ONE_INSTANCE = "a certificate is of one instance, and there are several"
+ONE_INSTANCE = "a {} is of one instance, and there are several"
 DEFAULT_READING = {
     "format": None,
     "colors": 3,
@@ -53,8 +53,7 @@ class Hashed:
 def hashed_problems(source: Input, reading: Reading, key: str) -> Iterator[Obtained]:
     """Each instance of a file, with the hashes of the file and of the problem."""
     from clustercount.api.read import read_all
-    from clustercount.problem import Xor
-    from clustercount.studies import fingerprint
+    from clustercount.problem import Xor, fingerprint
 
     try:
         file = open(source.name, "rb") if source.content is None else io.BytesIO(source.content)  # noqa: SIM115
@@ -161,12 +160,13 @@ def study_files(
     listener: Listener | None,
 ) -> list[Record]:
     files = [File(name, reading) for name in expand(paths, bool(reading.get("format")), output)]
-    certificate = study.counting.certificate
-    if certificate is not None:
+    named = {"certificate": study.counting.certificate, "checkpoint": study.counting.checkpoint}
+    of_one_instance = {kind: path for kind, path in named.items() if path is not None}
+    for kind, path in of_one_instance.items():
         if len(files) > 1:
-            raise InputError(ONE_INSTANCE)
-        if output is not None and os.path.realpath(output) == os.path.realpath(certificate):
-            raise InputError("is the results file, so it cannot be the certificate", certificate)
+            raise InputError(ONE_INSTANCE.format(kind))
+        if output is not None and os.path.realpath(output) == os.path.realpath(path):
+            raise InputError(f"is the results file, so it cannot be the {kind}", path)
     with ExitStack() as stack:
         results = None
         if output is not None:
@@ -181,8 +181,8 @@ def study_files(
         records = carry_out(study, files, results, listener)
         for file, record in zip(files, records.copy(), strict=True):
             if record.status == SEVERAL:
-                if certificate is not None:
-                    raise InputError(ONE_INSTANCE, file.name)
+                if of_one_instance:
+                    raise InputError(ONE_INSTANCE.format(min(of_one_instance)), file.name)
                 if results:
                     results.forget(file.origin["key"])
                 records += carry_out(study, instances_within(file), results, listener)
@@ -208,6 +208,8 @@ def count_files(
     seed: int = 0,
     statistics: bool = False,
     certificate: PathName | None = None,
+    checkpoint: PathName | None = None,
+    scheduler: str | None = None,
     output: PathName | None = None,
     listener: Listener | None = None,
     **reading: Any,
@@ -216,11 +218,15 @@ def count_files(
 
     Bad input or a limit shows in that instance's `status`, and the rest still run. `output` is a
     results file to append to and to resume from. `listener` is called with each record in turn.
-    A `certificate` needs a single instance. Other keywords are those of `read`.
+    A `certificate` or a `checkpoint` needs a single instance. With a `scheduler`, one instance
+    after another is spread over its workers. Other keywords are those of `read`.
     """
     options = {"solutions": solutions, "check": check, "only": only, **reading_options(reading)}
     options["distance"] = None if distance == 1 else distance
     path = None if certificate is None else os.fspath(certificate)
     counting = Counting(solutions, engine, check, cores, seed, statistics, path, only, distance)
+    kept_in = None if checkpoint is None else os.fspath(checkpoint)
+    counting = replace(counting, checkpoint=kept_in, scheduler=scheduler)
+    jobs = 1 if scheduler is not None and jobs is None else jobs
     study = Study("count", options, counting, timeout, memory, jobs)
     return study_files(study, as_list(paths), reading, output, listener)

@@ -1,14 +1,10 @@
-"""Hashes that tell whether a stored line is of the same function, and of the same problem."""
+"""A hash that tells whether a stored line is of the same function."""
 
 import dis
 import hashlib
 import io
-from dataclasses import fields, is_dataclass
 from types import CodeType
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from clustercount.problem import Problem
+from typing import Any
 
 
 def of_function(function: object) -> tuple[str, set[str]]:
@@ -61,26 +57,3 @@ def _imported_by(code: CodeType) -> list[str]:
         elif step.opname == "IMPORT_FROM":
             names.append(f"{module}.{step.argval}")
     return names
-
-
-def of_problem(problem: "Problem") -> str:
-    """A hash of what the figures rest on: the domains' sizes, constraints and projection."""
-    import numpy as np
-
-    digest = hashlib.sha256()
-
-    def add(value: Any) -> None:
-        if isinstance(value, np.ndarray):
-            digest.update(f"{value.dtype}{value.shape}".encode())
-            digest.update(np.ascontiguousarray(value).data if value.size else b"")
-        elif is_dataclass(value):
-            add((type(value).__name__, *(getattr(value, each.name) for each in fields(value))))
-        elif isinstance(value, tuple | list) and not all(type(each) is int for each in value):
-            digest.update(f"({len(value)}".encode())
-            for each in value:
-                add(each)
-        else:
-            digest.update(f"{value!r},".encode())
-
-    add((problem.sizes, problem.clauses, problem.edges, problem.constraints, problem.shown))
-    return digest.hexdigest()

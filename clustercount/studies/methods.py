@@ -12,6 +12,7 @@ from clustercount.api import marginals as exact
 from clustercount.api.clusters import clusters
 from clustercount.api.estimate import Estimate, estimate_packed
 from clustercount.api.load import Packed
+from clustercount.api.sampling import SAMPLING
 from clustercount.errors import InputError, LimitReached, WorkerError
 from clustercount.exact.plan import Counting
 from clustercount.problem import Problem
@@ -22,7 +23,8 @@ from clustercount.studies import resuming
 from clustercount.studies.records import Cell, Histograms, Record
 from clustercount.studies.usercode import Function, UserFunction, user_function
 
-METHODS = ("z", "covers", "bp-1", "sp")
+USUAL_METHODS = ("z", "covers", "bp-1", "sp")
+METHODS = (*USUAL_METHODS, SAMPLING)
 # Covers can take far longer than clusters, and must not hold up someone who did not ask for them.
 UNASKED_COVERS_SECONDS = 20
 
@@ -180,7 +182,7 @@ class Comparison:
             single = isinstance(estimators, str) or callable(estimators)
             listed: Any = [estimators] if single else estimators
             functions = [user_function(function) for function in dict.fromkeys(listed)]
-        keys = [*METHODS, *(function.name for function in functions)]
+        keys = [*{*USUAL_METHODS, *names}, *(function.name for function in functions)]
         if len(set(keys)) < len(keys):
             raise InputError("two methods have one name; give the estimators as {name: function}")
         chosen = tuple(name for name in METHODS if name in names)
@@ -267,9 +269,9 @@ class Comparison:
                 marginals = exact_marginals(packed.unpack(), "z", settings)
             return Cell.exact(record.z_minus_one, record.seconds), marginals
         # An estimator that is being judged must not be handed the truth on small components.
-        options = {
+        options: dict[str, Any] = {
             "method": method,
-            "marginals": is_scored,
+            "marginals": is_scored and method != SAMPLING,
             "seed": self.seed,
             "exact_parts": False,
         }

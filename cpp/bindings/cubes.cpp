@@ -13,6 +13,7 @@
 #include "cubes/cut.hpp"
 #include "cubes/words.hpp"
 #include "order/order.hpp"
+#include "preprocess/database.hpp"
 #include "trace/glue.hpp"
 
 using namespace nb::literals;
@@ -53,6 +54,15 @@ void bind_cutting(nb::module_ module) {
             return starred(formula, variable);
         },
         "formula"_a, "variable"_a);
+    module.def(
+        "fixed_values",
+        [](const Database& database) {
+            Point point(database.variables());
+            database.way_back.for_each_requirement(
+                [&](Literal witness, auto) { make_true(point, witness); });
+            return to_numpy(std::move(point));
+        },
+        "database"_a, "Those of its units and pure literals, if no other pass has run; else 0.");
     module.def("first_split", first_split, "formula"_a, "strategy"_a, "meter"_a, Unlocked());
     module.def(
         "best_slice",

@@ -19,11 +19,13 @@ from tests import bdd_routes, brute
 from tests.closed_forms import shifted, tied
 from tests.exact.search import numbering
 from tests.exact.search.bounding import checked_bounds
+from tests.exact.search.cutting import check_cubes
 from tests.exact.search.mixes import DEFAULT, FIGURES, Always, figures, random_settings
 from tests.queries import enumerated
 
 MOST_POINTS_FOR_BRUTE_FORCE = 2500
 MOST_VARIABLES_FOR_A_CENSUS = 40
+MOST_VARIABLES_FOR_CUBES = 45
 MOST_VARIABLES_FOR_GANAK = 32  # its weighted count is a double, exact while 3^n < 2^53
 
 
@@ -158,6 +160,8 @@ def check(problem, seed, only_search=False):
             with unless_memory_is_short(settings):
                 low, high = checked_bounds(problem, known, settings, rng)
                 compared += ["bounds"] * bool(low or high)
+        if problem.variables <= MOST_VARIABLES_FOR_CUBES and rng.random() < 0.15:
+            compared += ["cubes"] * bool(check_cubes(problem, known, mix(), rng))
     settings = mix()
     with unless_memory_is_short(settings):
         compiler = search_compiler(ignore, problem, settings)

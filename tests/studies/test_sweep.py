@@ -3,7 +3,6 @@ import shlex
 import subprocess
 import sys
 from collections import Counter
-from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -12,7 +11,7 @@ import clustercount as cc
 from clustercount.studies.command import regenerating_command
 from clustercount.studies.families import grid
 from tests import brute
-from tests.processes import ENVIRONMENT, is_gone, start, wait_until
+from tests.processes import ENVIRONMENT, dask_cluster, is_gone, start, wait_until
 
 # The estimator holds back the instances with n = 10 while the file `hold` exists.
 HELD = "sweep ksat -n 8,10 --density 3:4:1 --instances 4 --methods z --estimator mine:waits"
@@ -111,24 +110,8 @@ def test_killed_and_resumed_it_holds_the_same(folder):
 
 @pytest.fixture
 def cluster(folder):
-    """A scheduler and two workers on loopback, with no dashboard."""
-    pytest.importorskip("distributed")
-    with ExitStack() as stack:
-
-        def launch(*arguments):
-            common = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
-            command = [sys.executable, "-m", "dask", *arguments, *common, "--scheduler-file=s.json"]
-            process = subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.DEVNULL)
-            stack.enter_context(process)
-            stack.callback(process.kill)
-            return psutil.Process(process.pid)
-
-        launch("scheduler", "--port=0")
-        options = "--nthreads=1", "--no-nanny", f"--local-directory={folder}"
-        workers = [launch("worker", *options) for _ in range(2)]
-        file = folder / "s.json"
-        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
-        yield json.loads(file.read_text())["address"], workers
+    with dask_cluster(folder) as started:
+        yield started
 
 
 def test_on_dask_with_a_client_and_a_worker_killed(folder, cluster):

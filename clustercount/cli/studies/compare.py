@@ -24,7 +24,7 @@ from clustercount.studies.compare import compare as compare_all
 from clustercount.studies.records import Cell, Record
 
 comparing_options = options.stacked(
-    click.option("--methods", metavar="LIST", help="Some of z,covers,bp-1,sp, or none."),
+    click.option("--methods", metavar="LIST", help="Some of z,covers,bp-1,sp,sampling, or none."),
     click.option(
         "--estimator",
         "estimators",

@@ -2,10 +2,9 @@
 
 import time
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
-from clustercount.exact.search.background.background import Background
-from clustercount.exact.search.background.timetable import Timetable
+from clustercount.exact.search.background.start import with_background
+from clustercount.exact.search.background.timetable import Timetable, Workers
 from clustercount.exact.search.encoding.encode import encode
 from clustercount.exact.search.encoding.forest import count_forest
 from clustercount.exact.search.figures import Figures
@@ -32,14 +31,20 @@ def count(
     theorems: bool = True,
     statistics: bool = False,
     timetable: Timetable | None = None,
+    workers: Workers | None = None,
 ) -> None:
     """Emit each wanted figure once it is finished. Without a timetable there is no background."""
     settings = Settings.of(memory, cores, seed, theorems)
     settings.recorder.on = statistics
-    if timetable:
-        background = Background(settings, timetable)
-        settings = replace(settings, background=background, pace=background.pace)
-    count_with(settings, emit, problem, wanted, statistics)
+    if timetable is None:
+        count_with(settings, emit, problem, wanted, statistics)
+        return
+    with with_background(settings, emit, problem, timetable, workers) as (settings, emit, finished):
+        for event in finished:
+            if event.figure in wanted:
+                emit(event)
+        if missing := set(wanted) - {event.figure for event in finished}:
+            count_with(settings, emit, problem, missing, statistics)
 
 
 def count_with(

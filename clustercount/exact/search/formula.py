@@ -24,6 +24,8 @@ class FormulaCounter:
         self.settings, self.timer = settings, Timer(settings.recorder)
         self.budget = first_budget(settings, formula)
         self.simplifier = Simplifier(formula, settings.techniques, CLUSTERS | Z, self.timer)
+        self.checkpoint = settings.background.checkpoint if settings.background else None
+        self.formula = formula if self.checkpoint else None
 
     def prove_rigid(self) -> bool:
         """True if there are solutions, and no variable can flip in any. Ask before `count`."""
@@ -39,6 +41,8 @@ class FormulaCounter:
         self.simplifier.shrink(self.budget)
         components = self.simplifier.database.components()
         del self.simplifier  # frees its database
+        if self.checkpoint and self.formula:
+            components = self.checkpoint.first_simplified(self.formula, components)
         return count_components(self.settings, components, wanted, patient, contractible)
 
 
@@ -60,11 +64,15 @@ def count_component(
     settings: Settings, component: Formula, wanted: Invariant, patient: bool
 ) -> Iterator[Figures]:
     portfolio = Portfolio(settings, component, wanted, patient)
-    yield from settings.background.accompany(portfolio) if settings.background else portfolio.run()
-    if portfolio.missing and (restart := portfolio.restart):
+    if settings.background:
+        components = yield from settings.background.accompany(portfolio)
+    else:
+        yield from portfolio.run()
+        components = portfolio.restart.components if portfolio.restart else None
+    if portfolio.missing and components is not None:
         for figures in count_components(
-            replace(settings, budget=restart.budget),
-            restart.components,
+            replace(settings, budget=portfolio.restart.budget) if portfolio.restart else settings,
+            components,
             portfolio.missing,
             patient,
             portfolio.contractible,

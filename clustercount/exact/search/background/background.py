@@ -1,71 +1,58 @@
-"""Keeps track of the components of a count that are not finished, and bounds their clusters.
+"""Keeps track of the components of a count that are not finished, and has them worked on.
 
-The bounds are worked on between the rounds of whichever portfolio is running, on one of its cores.
-They go by the clock, but have no say in which strategy wins.
+Their bounds improve between the rounds of whichever portfolio is running, on one of its cores, and
+a crew counts their cubes. Both go by the clock, which decides who finishes but never a figure.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from clustercount._native.search import Formula
-from clustercount.exact.search.background.timetable import Timetable
-from clustercount.exact.search.bounds.anytime import from_above, from_below
+from clustercount.exact.search.background.part import Part
+from clustercount.exact.search.background.timetable import Timetable, Workers
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.portfolio.portfolio import Portfolio
-from clustercount.exact.search.portfolio.scheduler import with_stack
+from clustercount.exact.search.portfolio.scheduler import SECONDS_BETWEEN_UPDATES, with_stack
 from clustercount.exact.search.settings import Settings
+from clustercount.exact.search.techniques import CLUSTERS
+from clustercount.results.events import Emit, ShareDone, ignore
 from clustercount.results.statistics import Effort
 
+if TYPE_CHECKING:
+    from clustercount.exact.search.background.crew import Crew
+    from clustercount.exact.search.cubes.checkpoint import Checkpoint
+
 LONGEST_TURN = 0.05  # seconds, unless a single piece of work takes longer
-BELOW_PER_ABOVE = 4  # the lower bound gets so many times as long, since it is the closer one
-
-
-class Part:
-    """An unfinished component, and what the background has found of it."""
-
-    def __init__(self, component: Formula) -> None:
-        self.component = component
-        self.bounds = Figures()
-        self.is_hard = False  # its portfolio has run for a round
-        self._seconds: dict[Iterator[Figures], float] | None = None  # weighted, for each bound
-        self._above: Iterator[Figures] | None = None
-
-    @property
-    def seconds(self) -> float:
-        return min(self._seconds.values()) if self._seconds else 0
-
-    @property
-    def can_improve(self) -> bool:
-        return self._seconds != {} and self.bounds.clusters is None
-
-    def improve(self, settings: Settings) -> float:
-        """Do one piece of work, and return its CPU time."""
-        began = time.thread_time()
-        if self._seconds is None:
-            self._above = from_above(settings, self.component)
-            self._seconds = {self._above: 0, from_below(settings, self.component): 0}
-        bound = min(self._seconds, key=self._seconds.__getitem__)
-        try:
-            self.bounds = self.bounds.merged(next(bound))
-        except (StopIteration, MemoryError):
-            del self._seconds[bound]
-            return time.thread_time() - began
-        seconds = time.thread_time() - began
-        self._seconds[bound] += seconds * (BELOW_PER_ABOVE if bound is self._above else 1)
-        return seconds
+SHARE_WORTH_FINISHING = 0.25  # cubes that have come so far go on when their portfolio ends
+MOST_CAMPAIGNS = 256
 
 
 class Background:
-    def __init__(self, settings: Settings, timetable: Timetable) -> None:
-        self.settings, self.timetable = settings, timetable
+    def __init__(
+        self,
+        settings: Settings,
+        timetable: Timetable,
+        emit: Emit = ignore,
+        workers: Workers | None = None,
+        checkpoint: "Checkpoint | None" = None,
+    ) -> None:
+        self.settings, self.timetable, self.emit = settings, timetable, emit
+        self.workers, self.checkpoint = workers, checkpoint
         self.wants_bounds = True
         self.is_looking_ahead = False
         self._began = time.process_time()
         self._seconds_on_bounds = 0.0
         self._parts: dict[Part, None] = {}  # an ordered set
         self._current: Part | None = None
+        self._crew: Crew | None = None
+        self._campaigns_ended = 0
+
+    def close(self) -> None:
+        if self._crew:
+            self._crew.close()
 
     @property
     def seconds(self) -> float:
@@ -74,7 +61,7 @@ class Background:
     @property
     def has_use_for_later_parts(self) -> bool:
         is_hard = self._current is not None and self._current.is_hard
-        return is_hard and self.wants_bounds
+        return is_hard and (self.wants_bounds or self.timetable.cubes_after is not None)
 
     @contextmanager
     def looking_ahead(self) -> Iterator[None]:
@@ -85,27 +72,95 @@ class Background:
         finally:
             self.is_looking_ahead = before
 
-    def accompany(self, portfolio: Portfolio) -> Iterator[Figures]:
-        """Like `portfolio.run`, with what we find added."""
-        part = Part(portfolio.component)
+    def accompany(self, portfolio: Portfolio) -> Generator[Figures, None, list[Formula] | None]:
+        """Like `portfolio.run`, with what we find added. Returns any components to restart on."""
+        component, checkpoint = portfolio.component, self.checkpoint
+        known = checkpoint.figures_of(component) if checkpoint else Figures()
+        part = Part(component, portfolio.wanted, known)
         self._parts[part] = None
         try:
+            if checkpoint:
+                portfolio.record(known)
+                yield portfolio.figures
+                if (components := checkpoint.components_of("restarted", component)) is not None:
+                    return components
             while self.is_looking_ahead and portfolio.missing:
-                portfolio.record(part.bounds)
+                portfolio.record(part.figures)
                 yield portfolio.figures
             if portfolio.missing:
                 self._current = part
                 yield from self._beside(portfolio, part)
         finally:
             del self._parts[part]
+            if self._crew and part.campaign:
+                self._crew.drop(part.campaign)
+                self._campaigns_ended += not portfolio.restart
+        if checkpoint and portfolio.restart:
+            checkpoint.add_components("restarted", component, portfolio.restart.components)
+        return portfolio.restart.components if portfolio.restart else None
 
     def _beside(self, portfolio: Portfolio, part: Part) -> Iterator[Figures]:
-        for figures in portfolio.run():
-            figures = figures.merged(part.bounds)
+        stored = portfolio.figures.known
+        for figures in self._race(portfolio, part):
+            figures = figures.merged(part.figures)
+            if portfolio.contractible:
+                figures = figures.without_holes()
+            if self.checkpoint and portfolio.scheduler:
+                if figures.known != stored:
+                    self.checkpoint.add_counted(part.component, figures)
+                    stored = figures.known
+                self.checkpoint.commit()
             yield figures
             if portfolio.wanted in figures.known:
                 break
-        portfolio.record(part.bounds)
+        portfolio.record(part.figures)
+
+    def _race(self, portfolio: Portfolio, part: Part) -> Iterator[Figures]:
+        began = self.seconds
+        try:
+            for figures in portfolio.run():
+                yield figures
+                if portfolio.scheduler and portfolio.missing:
+                    self._direct_crew(portfolio, part, self.seconds - began)
+        except MemoryError:
+            yield from self._without_portfolio(portfolio, part)
+            raise
+        if portfolio.restart:
+            yield from self._without_portfolio(portfolio, part)
+
+    def _without_portfolio(self, portfolio: Portfolio, part: Part) -> Iterator[Figures]:
+        if self._crew and part.campaign and part.share_done >= SHARE_WORTH_FINISHING:
+            self._crew.rival(part.campaign, None)
+            while not part.campaign.is_stuck:
+                self._crew.news.wait(SECONDS_BETWEEN_UPDATES)
+                self._crew.news.clear()
+                self._hear_crew(self._crew)
+                yield portfolio.figures
+
+    def _direct_crew(self, portfolio: Portfolio, current: Part, seconds_on_it: float) -> None:
+        if self.timetable.cubes_after is None or self.seconds < self.timetable.cubes_after:
+            return
+        from clustercount.exact.search.background.crew import Crew
+        from clustercount.exact.search.cubes.campaign import Campaign
+
+        current.is_hard = True
+        crew = self._crew = self._crew or Crew(self.settings, self.timetable, self.workers)
+        others = [part for part in self._parts if part is not current][-MOST_CAMPAIGNS:]
+        is_due = seconds_on_it >= self.timetable.cubes_after
+        for part in [current, *others] if is_due else others:
+            if part.campaign is None:
+                part.campaign = Campaign(
+                    self.settings, part.component, CLUSTERS in part.wanted, self.checkpoint
+                )
+                crew.add(part.campaign)
+        crew.rival(current.campaign, portfolio.scheduler)
+        self._hear_crew(crew)
+
+    def _hear_crew(self, crew: "Crew") -> None:
+        if crew.failure:
+            raise crew.failure
+        done = self._campaigns_ended + sum(part.share_done for part in self._parts)
+        self.emit(ShareDone(done / (self._campaigns_ended + len(self._parts))))
 
     def pace(self, microseconds: float) -> None:
         if self.seconds < self.timetable.bounds_after:
@@ -113,8 +168,9 @@ class Background:
         if self._current:
             self._current.is_hard = True
         allowance = self.timetable.bounds_share * self.seconds - self._seconds_on_bounds
-        parts = [part for part in list(self._parts) if part.can_improve]
-        if allowance > 0 and parts and self.wants_bounds:
+        if allowance <= 0 or not self.wants_bounds:
+            return
+        if parts := [part for part in list(self._parts) if part.can_improve]:
             variables = max(part.component.variables for part in parts)
             with_stack(variables, partial(self._bound, parts, min(allowance, LONGEST_TURN)))
 

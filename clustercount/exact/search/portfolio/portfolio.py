@@ -69,6 +69,7 @@ class Portfolio:
         self.simplest = Variant(component)  # perhaps no longer connected
         self.glued: tuple[Numbering, WayBack | None] | None = None
         self.restart: Restart | None = None
+        self.scheduler: Scheduler | None = None  # once the quick try is over
 
     @property
     def missing(self) -> Invariant:
@@ -90,6 +91,7 @@ class Portfolio:
         first, *others = self.settings.strategies(self.component)
         self.memory //= 1 + len(others) + len(FOR_GLUING)
         scheduler = Scheduler(self.settings.cores, self.component.variables, self.settings.recorder)
+        self.scheduler = scheduler
         self.enter(scheduler, Variant(self.component), first)
         scheduler.add(self.simplify_further, lambda _: SIMPLIFYING_SHARE)
         for strategy in others:

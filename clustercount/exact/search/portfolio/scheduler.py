@@ -106,7 +106,7 @@ class Scheduler:
     def __init__(self, cores: int, variables: int, recorder: Recorder) -> None:
         self.variables, self.recorder = variables, recorder
         self.last_round: float = math.inf
-        self._free_cores = cores
+        self._free_cores, self._lent_cores = cores, 0
         self._lock = threading.Lock()
         self._tasks: list[Task] = []  # the unfinished ones, in the order of their turns in a round
         self._threads: list[threading.Thread] = []
@@ -162,6 +162,12 @@ class Scheduler:
             self.last_round = min(self.last_round, after_round)
             self._hand_out_cores()
 
+    def lend(self, cores: int) -> None:
+        """Leave so many cores to other work, as turns end. That cannot change the outcome."""
+        with self._lock:
+            self._lent_cores = cores
+            self._hand_out_cores()
+
     def pause(self, task: Task, rounds: int, must_be_earliest: bool) -> None:
         with self._lock:
             task.round += rounds
@@ -176,9 +182,10 @@ class Scheduler:
         self._hand_out_cores()
 
     def _hand_out_cores(self) -> None:
+        lent = self._lent_cores if self.last_round == math.inf else 0  # stopping takes a turn
         for place, task in enumerate(sorted(self._tasks, key=lambda each: each.round)):
             may_run = place == 0 or not task.must_be_earliest
-            if may_run and self._free_cores and not task.has_core:
+            if may_run and self._free_cores > lent and not task.has_core:
                 self._free_cores -= 1
                 task.has_core = True
                 task.wake.set()

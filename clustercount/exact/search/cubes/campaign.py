@@ -1,0 +1,199 @@
+"""The count of one component by cubes: which job comes next, and what its result changes.
+
+It knows no threads and no workers. A job gets a time limit, after which its cube is cut again. The
+limit grows with the work done, so that a kill, or the wait for the last job, costs only a small
+share of it.
+"""
+
+import math
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+
+from clustercount._native.cubes import formula_bytes
+from clustercount._native.search import Formula, Meter, Numbering, search
+from clustercount.exact.search.bounds.brief import count_briefly
+from clustercount.exact.search.cubes.checkpoint import Checkpoint
+from clustercount.exact.search.cubes.jobs import CubeJob, OutOfTime, Result, result_of_trace
+from clustercount.exact.search.cubes.tree import Cube
+from clustercount.exact.search.figures import Figures
+from clustercount.exact.search.portfolio.scheduler import with_stack
+from clustercount.exact.search.portfolio.strategies import ACTIVITY
+from clustercount.exact.search.settings import Settings
+from clustercount.results.statistics import Effort, Statistics
+
+FEWEST_CUBES, CUBES_PER_WORKER, PIECES_PER_CUT = 32, 8, 8
+LEAST_SECONDS, MOST_SECONDS, JOBS_PER_WORKER = 0.4, 600, 4
+PATIENCE_WITH_A_WHOLE_COMPONENT = 8
+EXPLORING_SHARE = 0.1  # of the work, in which all strategies race
+CRUMB_STEPS = 10**18
+BYTES_PER_LITERAL, SHARE_OF_MEMORY = 30, 8
+
+
+class Deadline(Meter):
+    def __init__(self, seconds: float, is_cancelled: Callable[[], bool]) -> None:
+        super().__init__()
+        self.end, self.is_cancelled = time.thread_time() + seconds, is_cancelled
+
+    def poll(self) -> None:
+        if self.is_cancelled() or time.thread_time() > self.end:
+            raise OutOfTime
+
+
+@dataclass(frozen=True)
+class GluingJob:
+    """It runs where the traces are."""
+
+    cube: Cube
+    seconds: float
+
+    def __call__(self, memory: int, is_cancelled: Callable[[], bool] = bool) -> Result:
+        return with_stack(self.cube.variables, lambda: self.glue(memory, is_cancelled))
+
+    def glue(self, memory: int, is_cancelled: Callable[[], bool]) -> Result:
+        began, figures = time.thread_time(), None
+        with suppress(OutOfTime, MemoryError):
+            deadline = Deadline(self.seconds, is_cancelled)
+            numbering = Numbering(self.cube.whole_trace(), True, memory, deadline)
+            figures = Figures(numbering.clusters, self.cube.figures.z)
+        seconds = time.thread_time() - began
+        statistics = Statistics((Effort("gluing", seconds, runs=1),))
+        return Result(figures, seconds=seconds, statistics=statistics)
+
+
+Job = CubeJob | GluingJob
+
+
+class Campaign:
+    def __init__(
+        self,
+        settings: Settings,
+        component: Formula,
+        wants_clusters: bool,
+        checkpoint: Checkpoint | None = None,
+    ) -> None:
+        self.settings, self.component, self.checkpoint = settings, component, checkpoint
+        self.root = Cube(component, wants_clusters)
+        self.strategies = {each.name for each in settings.strategies(component)}
+        self.rng = Random(settings.seed)
+        self.waiting = deque([self.root])  # the next one last
+        self.weights = {self.root: 1.0}  # of the unfinished leaves: their shares of the whole
+        self.gluing_seconds: dict[Cube, float] = {}  # the limit of the last try
+        self.share_done = self.seconds = self.seconds_exploring = 0.0
+        self.wins: dict[str, float] = defaultdict(float)  # each strategy's winning seconds
+        self.is_stuck = False  # gluing has run out of time or of memory
+        self.nodes = self.cache_hits = 0
+        if checkpoint:
+            for path, digest, result in checkpoint.results_of(component, wants_clusters):
+                cube = self.root.at(path)
+                if cube and cube.is_needed and cube.digest == digest:
+                    self._apply(cube, result)
+
+    @property
+    def seconds_left(self) -> float:
+        """A guess, which leaves out the gluing."""
+        return self.seconds * (1 / self.share_done - 1) if self.share_done else math.inf
+
+    @property
+    def is_whole(self) -> bool:
+        return self.root.formula is not None
+
+    def next_job(self, workers: float, try_whole: bool = False) -> tuple[Cube, Job] | None:
+        """None while every job is under way, or when all are done."""
+        while self.waiting:
+            cube = self.waiting.pop()
+            if cube.awaits_gluing and cube.is_needed:
+                seconds = max(2 * self.gluing_seconds.get(cube, 0), self.seconds, LEAST_SECONDS)
+                self.gluing_seconds[cube] = seconds
+                return cube, GluingJob(cube, seconds)
+            if cube.formula is not None and cube.is_needed:
+                return cube, self._job(cube, cube.formula, workers, try_whole)
+            if not cube.is_needed:
+                self.share_done += self.weights.pop(cube, 0)
+        return None
+
+    def _job(self, cube: Cube, formula: Formula, workers: float, try_whole: bool) -> CubeJob:
+        seconds = min(max(self.seconds / (JOBS_PER_WORKER * workers), LEAST_SECONDS), MOST_SECONDS)
+        weight, pieces = self.weights[cube], PIECES_PER_CUT
+        pieces_lacking = round(weight * max(CUBES_PER_WORKER * workers, FEWEST_CUBES))
+        held = BYTES_PER_LITERAL * formula.literals * (len(self.weights) + pieces)
+        if held > self.settings.memory // SHARE_OF_MEMORY and cube is not self.root:
+            seconds, pieces = math.inf, 2
+        elif try_whole and cube is self.root:
+            seconds *= PATIENCE_WITH_A_WHOLE_COMPONENT
+        elif pieces_lacking > 1:
+            seconds, pieces = 0, min(pieces_lacking, pieces)
+        elif self.share_done and weight * self.seconds / self.share_done > seconds:
+            seconds = 0
+        explores = seconds and self.seconds_exploring < EXPLORING_SHARE * self.seconds
+        favourite = None if explores else max(self.wins, key=self.wins.__getitem__, default=None)
+        return CubeJob(
+            formula_bytes(formula),
+            cube.wants_clusters,
+            cube.needs_trace,
+            seconds,
+            pieces,
+            favourite,
+            self.settings.techniques,
+            self.settings.seed,
+        )
+
+    def take(self, cube: Cube, job: Job, result: Result) -> None:
+        for effort in result.statistics.efforts:
+            self.settings.recorder.add(effort._replace(technique=f"cubes: {effort.technique}"))
+            self.nodes += effort.nodes
+            self.cache_hits += effort.cache_hits
+        if isinstance(job, CubeJob) and job.seconds and job.favourite is None:
+            self.seconds_exploring += result.seconds
+            for effort in result.statistics.efforts:
+                if effort.successes and effort.technique in self.strategies:
+                    self.wins[effort.technique] += effort.cpu_seconds
+        if not cube.is_needed:
+            self.share_done += self.weights.pop(cube, 0)
+        elif result.figures is None and not result.cuts:
+            self.is_stuck = True
+            if result.seconds >= job.seconds:
+                self.waiting.appendleft(cube)
+        else:
+            if self.checkpoint:
+                self.checkpoint.add_result(self.component, cube, result)
+            ran_out = isinstance(job, CubeJob) and job.seconds > 0
+            self._apply(cube, result, postpone=ran_out and self.share_done > 0)
+
+    def _apply(self, cube: Cube, result: Result, postpone: bool = False) -> None:
+        """The pieces of a hard cube are postponed, so that it does not sway `seconds_left`."""
+        self.seconds += result.seconds
+        leaves: list[Cube] = []
+        if result.figures is not None:
+            cube.finish(result.figures, result.trace)
+        for path, variable in result.cuts:
+            below = cube.at(path)
+            if below and below.formula is not None and variable < below.variables:
+                leaves += below.cut(variable)
+        for leaf in leaves:
+            if leaf.formula is not None and leaf.is_crumb:
+                self._count_crumb(leaf, leaf.formula)
+        changed = [*cube.ancestors(), *leaves]
+        leaves = [leaf for leaf in leaves if leaf.formula is not None and leaf.is_needed]
+        weight = self.weights.pop(cube, 0)
+        self.weights.update((leaf, weight / len(leaves)) for leaf in leaves)
+        self.share_done += 0 if leaves else weight
+        self.rng.shuffle(leaves)
+        (self.waiting.extendleft if postpone else self.waiting.extend)(leaves)
+        for each in changed:
+            if each.awaits_gluing and each not in self.gluing_seconds:
+                self.gluing_seconds[each] = 0
+                self.waiting.append(each)
+
+    def _count_crumb(self, cube: Cube, formula: Formula) -> None:
+        if cube.needs_trace:
+            z, _, trace = search(formula, ACTIVITY, True, self.settings.memory, Meter())
+            result = Result() if trace is None else result_of_trace(z, trace)
+        else:
+            figures = count_briefly(self.settings, formula, CRUMB_STEPS)
+            result = Result() if figures.clusters is None else Result(figures)
+        if result.figures is not None:
+            cube.finish(result.figures, result.trace)

@@ -1,0 +1,212 @@
+"""What a count has finished, in a file that a later run goes on from.
+
+The file is an SQLite database, so that a kill leaves the last commit whole. It is a log of entries:
+a JSON head, a binary body, and a SHA-256 that covers them and all entries before. The first entry
+names the problem. Formulas are kept whole, and recognised by their full content. docs/commands.md
+describes the entries.
+"""
+
+import hashlib
+import json
+import os
+import sqlite3
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from clustercount._native.cubes import formula_bytes, formula_from
+from clustercount._native.search import Formula
+from clustercount.errors import InputError
+from clustercount.exact.search.cubes.jobs import Result
+from clustercount.exact.search.cubes.tree import Cube, Path
+from clustercount.exact.search.figures import Figures
+from clustercount.results.events import Figure
+
+APPLICATION_ID = int.from_bytes(b"clCP")
+VERSION = 1
+SECONDS_TO_WAIT_FOR_LOCK = 1
+FOREIGN = "is not a checkpoint of clustercount; name another file"
+DAMAGED = "is damaged; delete it, or name another file, to count afresh"
+
+Head = dict[str, Any]
+
+
+def figures_json(figures: Figures) -> Head:
+    values = {"clusters": figures.clusters, "z": figures.z, "at_least": figures.at_least}
+    return {name: hex(value) for name, value in values.items() if value is not None}
+
+
+def figures_from(head: Head) -> Figures:
+    return Figures(**{name: int(value, 16) for name, value in head.items()})
+
+
+class Checkpoint:
+    """Any thread may use it. Entries are safe once `commit` has returned."""
+
+    def __init__(self, name: str, problem_sha256: str) -> None:
+        self.name = name
+        self.figures: dict[Figure, int] = {}  # of the whole problem
+        self._lock = threading.RLock()
+        self._last_sha256 = b""
+        self._formulas: list[bytes] = []
+        self._numbers: dict[bytes, int] = {}
+        # By kind and formula.
+        self._entries: dict[tuple[str, int], list[tuple[Head, bytes]]] = defaultdict(list)
+        with self._guarded():
+            self._database = sqlite3.connect(
+                os.path.abspath(name), SECONDS_TO_WAIT_FOR_LOCK, check_same_thread=False
+            )
+            try:
+                self._open(problem_sha256)
+            except BaseException:
+                self._database.close()
+                raise
+
+    def _open(self, problem_sha256: str) -> None:
+        run = self._database.execute
+        run("PRAGMA locking_mode = EXCLUSIVE")
+        is_new = run("PRAGMA page_count").fetchone()[0] == 0
+        if is_new and os.path.getsize(self.name):
+            raise InputError(FOREIGN, self.name)
+        run("BEGIN EXCLUSIVE")
+        if is_new:
+            run(f"PRAGMA application_id = {APPLICATION_ID}")
+            run(f"PRAGMA user_version = {VERSION}")
+            run("CREATE TABLE entries (head BLOB, body BLOB, sha256 BLOB)")
+            self._append({"kind": "problem", "sha256": problem_sha256})
+        elif run("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise InputError(FOREIGN, self.name)
+        elif run("PRAGMA user_version").fetchone()[0] != VERSION:
+            raise InputError("is a checkpoint of a later version of clustercount", self.name)
+        else:
+            self._read(problem_sha256)
+        self._database.commit()
+
+    def _read(self, problem_sha256: str) -> None:
+        columns = "CAST(head AS BLOB), CAST(body AS BLOB), CAST(sha256 AS BLOB)"
+        for text, body, sha256 in self._database.execute(
+            f"SELECT {columns} FROM entries ORDER BY rowid"
+        ):
+            if None in (text, body) or sha256 != self._chain(text, body):
+                raise InputError(DAMAGED, self.name)
+            head = json.loads(text)
+            if head["kind"] == "problem" and head["sha256"] != problem_sha256:
+                cause = "is the checkpoint of another problem, or of one read with other options"
+                raise InputError(cause, self.name)
+            self._remember(head, body)
+        if not self._last_sha256:
+            raise InputError(DAMAGED, self.name)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except sqlite3.DatabaseError as error:
+            causes = {
+                "SQLITE_BUSY": "another run is writing to it",
+                "SQLITE_NOTADB": FOREIGN,
+                "SQLITE_CORRUPT": DAMAGED,
+                "SQLITE_ERROR": DAMAGED,
+            }
+            cause = causes.get(error.sqlite_errorname, f"cannot be written: {error}")
+            raise InputError(cause, self.name) from None
+
+    def _chain(self, text: bytes, body: bytes) -> bytes:
+        self._last_sha256 = hashlib.sha256(b"\n".join([self._last_sha256, text, body])).digest()
+        return self._last_sha256
+
+    def _append(self, head: Head, body: bytes = b"") -> None:
+        text = json.dumps(head).encode()
+        with self._guarded():
+            row = text, body, self._chain(text, body)
+            self._database.execute("INSERT INTO entries VALUES (?, ?, ?)", row)
+            self._remember(head, body)
+
+    def _remember(self, head: Head, body: bytes) -> None:
+        if head["kind"] == "formula":
+            self._numbers[body] = len(self._formulas)
+            self._formulas.append(body)
+        elif head["kind"] == "figure":
+            self.figures[Figure(head["name"])] = int(head["value"], 16)
+        elif "formula" in head:
+            self._entries[head["kind"], head["formula"]].append((head, body))
+
+    def _number_of(self, formula: Formula) -> int:
+        content = formula_bytes(formula)
+        with self._lock:
+            if content not in self._numbers:
+                self._append({"kind": "formula"}, content)
+            return self._numbers[content]
+
+    def _about(self, kind: str, formula: Formula) -> list[tuple[Head, bytes]]:
+        number = self._numbers.get(formula_bytes(formula), -1)
+        return self._entries.get((kind, number), []).copy()
+
+    def commit(self) -> None:
+        with self._guarded():
+            self._database.commit()
+
+    def close(self) -> None:
+        try:
+            self.commit()
+        finally:
+            self._database.close()
+
+    def add_figure(self, figure: Figure, value: int) -> None:
+        if figure not in self.figures:
+            self._append({"kind": "figure", "name": figure.value, "value": hex(value)})
+            self.commit()
+
+    def add_counted(self, component: Formula, figures: Figures) -> None:
+        number = self._number_of(component)
+        self._append({"kind": "counted", "formula": number, "figures": figures_json(figures)})
+
+    def figures_of(self, component: Formula) -> Figures:
+        figures = Figures()
+        for head, _ in self._about("counted", component):
+            figures = figures.merged(figures_from(head["figures"]))
+        return figures
+
+    def add_components(self, kind: str, formula: Formula, components: list[Formula]) -> None:
+        """Their figures multiply to the formula's. The kind is "simplified" or "restarted"."""
+        numbers = [self._number_of(each) for each in components]
+        self._append({"kind": kind, "formula": self._number_of(formula), "components": numbers})
+
+    def components_of(self, kind: str, formula: Formula) -> list[Formula] | None:
+        for head, _ in self._about(kind, formula):
+            return [formula_from(self._formulas[number]) for number in head["components"]]
+        return None
+
+    def first_simplified(self, formula: Formula, components: list[Formula]) -> list[Formula]:
+        """The components of the first run, since another version may simplify otherwise."""
+        if (earlier := self.components_of("simplified", formula)) is not None:
+            return earlier
+        self.add_components("simplified", formula, components)
+        return components
+
+    def add_result(self, component: Formula, cube: Cube, result: Result) -> None:
+        head = {
+            "kind": "cube",
+            "formula": self._number_of(component),
+            "wants_clusters": cube.wants_clusters,
+            "path": cube.path,
+            "digest": cube.digest,
+            "figures": result.figures and figures_json(result.figures),
+            "cuts": result.cuts,
+            "seconds": result.seconds,
+        }
+        self._append(head, result.trace)
+
+    def results_of(
+        self, component: Formula, wants_clusters: bool
+    ) -> Iterator[tuple[Path, str, Result]]:
+        """In the order in which they came, each with its cube's path and digest."""
+        for head, trace in self._about("cube", component):
+            if head["wants_clusters"] == wants_clusters:
+                figures = head["figures"] and figures_from(head["figures"])
+                cuts = [(tuple(path), variable) for path, variable in head["cuts"]]
+                result = Result(figures, trace, cuts, head["seconds"])
+                yield tuple(head["path"]), head["digest"], result

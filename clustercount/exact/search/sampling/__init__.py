@@ -1,0 +1,1 @@
+"""Estimates the clusters by counting random cubes exactly."""

@@ -1,0 +1,30 @@
+"""A hash that tells whether stored figures are of the same problem."""
+
+import hashlib
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from clustercount.problem.model import Problem
+
+
+def of_problem(problem: Problem) -> str:
+    """A hash of what the figures rest on: the domains' sizes, constraints and projection."""
+    digest = hashlib.sha256()
+
+    def add(value: Any) -> None:
+        if isinstance(value, np.ndarray):
+            digest.update(f"{value.dtype}{value.shape}".encode())
+            digest.update(np.ascontiguousarray(value).data if value.size else b"")
+        elif is_dataclass(value):
+            add((type(value).__name__, *(getattr(value, each.name) for each in fields(value))))
+        elif isinstance(value, tuple | list) and not all(type(each) is int for each in value):
+            digest.update(f"({len(value)}".encode())
+            for each in value:
+                add(each)
+        else:
+            digest.update(f"{value!r},".encode())
+
+    add((problem.sizes, problem.clauses, problem.edges, problem.constraints, problem.shown))
+    return digest.hexdigest()

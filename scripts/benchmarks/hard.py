@@ -1,0 +1,187 @@
+"""What `count` and `estimate` make of hard instances: bounds, sampling, and cubes.
+
+bounds    Counts each file for so many CPU seconds. Every bound of a finished count is checked.
+sampling  Samples the files that can be counted, with cubes too small to hold the whole count.
+cubes     Runs the jobs of many workers one at a time, and plays their CPU times back.
+cores     Wall time on one core and on two. It needs an idle machine.
+
+An instance is a pattern of files in the corpus, or FAMILY:N:M:SEED for a random one.
+"""
+
+import argparse
+import heapq
+import math
+import multiprocessing
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import clustercount as cc
+from clustercount.exact import plan
+from clustercount.exact.search.background.background import Background
+from clustercount.exact.search.background.part import Part
+from clustercount.exact.search.count import count_with
+from clustercount.exact.search.cubes.campaign import Campaign
+from clustercount.exact.search.figures import Figures
+from clustercount.exact.search.portfolio.portfolio import Portfolio
+from clustercount.exact.search.sampling import draws
+from clustercount.exact.search.settings import Settings
+from clustercount.exact.search.techniques import CLUSTERS
+from clustercount.results.events import AtLeast, AtMost, Emit, Event, Figure, figures_in, last
+from clustercount.results.sampled import Sampled
+
+SEARCH = plan.Attempt(plan.Engine.SEARCH)
+BOTH = Figure.CLUSTERS, Figure.Z_MINUS_ONE
+SMALL_CUBE_STEPS = 3_000_000
+
+Instances = Iterator[tuple[str, cc.Problem]]
+
+
+def instances(corpus: Path, names: list[str]) -> Instances:
+    for name in names:
+        if ":" in name:
+            family, n, m, seed = name.split(":")
+            yield name, cc.generate(family, int(n), int(m), seed=int(seed)).plain()
+        else:
+            for path in sorted(corpus.glob(name)):
+                yield path.name, cc.read(path, lenient=True).plain()
+
+
+def events_within(cpu_seconds: float, work: Callable[[Emit], None]) -> list[Event]:
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+
+    def run() -> None:
+        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)  # whose signal ends the process
+        work(sender.send)
+
+    process = multiprocessing.get_context("fork").Process(target=run)
+    process.start()
+    sender.close()
+    events = []
+    with suppress(EOFError):
+        while True:
+            events.append(receiver.recv())
+    process.join()
+    return events
+
+
+def counted(problem: cc.Problem, seconds: float) -> list[Event]:
+    return events_within(seconds, lambda emit: plan.count_with(emit, SEARCH, problem, BOTH))
+
+
+def bounds(problems: Instances, options: argparse.Namespace) -> None:
+    lows_of_unfinished, checked, wrong = [], 0, 0
+    for name, problem in problems:
+        events = counted(problem, options.seconds)
+        lows = [each.clusters for each in events if isinstance(each, AtLeast)]
+        highs = [each.clusters for each in events if isinstance(each, AtMost)]
+        low, high = max(lows, default=0), min(highs)
+        if (clusters := figures_in(events).get(Figure.CLUSTERS)) is not None:
+            checked += len(lows) + len(highs)
+            wrong += not low <= clusters <= high
+        else:
+            lows_of_unfinished.append(low)
+            shown = f"10^{math.log10(low):.1f}" if low else "nothing"
+            print(f"{name}: from {shown} to 10^{math.log10(high):.1f}", flush=True)
+    above_one = sum(low > 1 for low in lows_of_unfinished)
+    print(f"{len(lows_of_unfinished)} unfinished, {above_one} with a lower bound above 1")
+    print(f"{checked} bounds of finished counts; {wrong} counts had a wrong one")
+
+
+def sampling(problems: Instances, options: argparse.Namespace) -> None:
+    draws.CUBE_STEPS = SMALL_CUBE_STEPS
+    asked = plan.Sampling(counts_first=False)
+    sampled = close = failed = 0
+    for name, problem in problems:
+        if not (clusters := figures_in(counted(problem, options.seconds)).get(Figure.CLUSTERS)):
+            continue
+        work = partial(plan.sample_with, attempt=SEARCH, problem=problem, sampling=asked)
+        found = last(Sampled, events_within(options.seconds, work))
+        if found is None or not found.samples or found.log_estimate is None:
+            print(f"{name}: {'counted' if found and found.log_estimate else 'no estimate'}")
+            continue
+        ratio, margin = (
+            each - math.log(clusters) for each in (found.log_estimate, found.log_at_least)
+        )
+        sampled += 1
+        close += abs(ratio) <= math.log(2)
+        failed += margin > 0
+        ratios = f"estimate {math.exp(ratio):.3g}, bound {math.exp(margin):.3g} of the truth"
+        print(f"{name}: {found.samples} samples, {ratios}", flush=True)
+    print(f"{sampled} sampled, {close} within a factor of two, {failed} with a bound that fails")
+
+
+class PlayedBack(Background):
+    """Counts by cubes alone. The book-keeping is serial, as it is in a real run."""
+
+    def __init__(self, settings: Settings, workers: int) -> None:
+        super().__init__(settings, plan.TIMETABLE)
+        self.threads, self.saved_seconds, self.jobs = workers, 0.0, 0
+
+    def _race(self, portfolio: Portfolio, part: Part) -> Iterator[Figures]:
+        campaign = Campaign(self.settings, part.component, CLUSTERS in part.wanted)
+        part.campaign, began, now, order = campaign, time.process_time(), 0.0, count()
+        running: list[Any] = []
+        while portfolio.wanted not in part.figures.known:
+            while len(running) < self.threads and (found := campaign.next_job(self.threads)):
+                job_began, result = time.process_time(), found[1](self.settings.memory)
+                ends = now + time.process_time() - job_began
+                heapq.heappush(running, (ends, next(order), *found, result))
+            ends, _, *finished = heapq.heappop(running)
+            taking_began = time.process_time()
+            campaign.take(*finished)
+            now = max(now, ends) + time.process_time() - taking_began
+            self.jobs += 1
+        self.saved_seconds += time.process_time() - began - now
+        yield part.figures
+
+
+def cpu_seconds_of(settings: Settings, problem: cc.Problem) -> tuple[float, dict[Figure, int]]:
+    events: list[Event] = []
+    began = time.process_time()
+    count_with(settings, events.append, problem, BOTH)
+    return time.process_time() - began, figures_in(events)
+
+
+def cubes(problems: Instances, options: argparse.Namespace) -> None:
+    for name, problem in problems:
+        settings = Settings.of(None, cores=1, seed=0, theorems=True)
+        alone, expected = cpu_seconds_of(settings, problem)
+        print(f"{name}: one search {alone:.1f} s", flush=True)
+        playback = PlayedBack(settings, options.workers)
+        work, figures = cpu_seconds_of(replace(settings, background=playback), problem)
+        speed = alone / (work - playback.saved_seconds)
+        agreement = "the same figures" if figures == expected else "OTHER FIGURES"
+        print(f"  {playback.jobs} jobs, work {work / alone:.2f}, speed {speed:.1f}, {agreement}")
+
+
+def cores(problems: Instances, options: argparse.Namespace) -> None:
+    for name, problem in problems:
+        one, two = (cc.count(problem, cores=each) for each in (1, 2))
+        assert (one.clusters, one.z_minus_one) == (two.clusters, two.z_minus_one)
+        times = f"{one.seconds:.1f} s on one core, {two.seconds:.1f} s on two"
+        print(f"{name}: {times}, speed {one.seconds / two.seconds:.2f}", flush=True)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (bounds, sampling, cubes, cores)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("instances", nargs="+")
+    parser.add_argument("--corpus", type=Path, default=Path())
+    parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--workers", type=int, default=64)
+    options = parser.parse_args()
+    parts[options.part](instances(options.corpus, options.instances), options)
+
+
+if __name__ == "__main__":
+    main()

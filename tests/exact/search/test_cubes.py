@@ -1,0 +1,145 @@
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import clustercount as cc
+from clustercount._native.cubes import Joiner, formula_bytes, formula_from
+from clustercount.exact.search.background.start import with_background
+from clustercount.exact.search.background.timetable import Timetable
+from clustercount.exact.search.cubes.checkpoint import Checkpoint
+from clustercount.exact.search.encoding.encode import encode
+from clustercount.exact.search.portfolio import scheduler
+from clustercount.results.events import Figure, ShareDone, figures_in
+from tests import brute
+from tests.closed_forms import shifted
+from tests.exact.search.cutting import CubesAlone, Killed, check_cubes, events_by_cubes
+from tests.exact.search.mixes import DEFAULT, events_of, figures, only
+from tests.fuzzing.instances import instance
+
+BOTH = "clusters", "z_minus_one"
+PLAIN = replace(DEFAULT, techniques=only())
+RELEASED = Path(__file__).with_name("checkpoint-1.sqlite")
+
+
+def test_cubes_agree_with_enumeration():
+    jobs = 0
+    for seed in range(40):
+        problem = cc.generate("ksat", 8, 14 + seed % 12, seed=seed)
+        jobs += check_cubes(problem, brute.figures(problem), PLAIN, random.Random(seed))
+    assert jobs > 150
+
+
+def test_a_pure_literal_keeps_its_value_in_a_joined_trace():
+    _, problem = instance(322, ["circuit"])
+    for seed in range(10):
+        check_cubes(problem, figures(problem), PLAIN, random.Random(seed))
+
+
+def test_damaged_words_are_refused():
+    formula = encode(cc.generate("ksat", 5, 9).plain(), exact=False)
+    content = formula_bytes(formula)
+    assert formula_bytes(formula_from(content)) == content
+    for damaged in (content[:-4], content[:-4] + b"\xff" * 4):
+        with pytest.raises(ValueError, match="damaged"):
+            formula_from(damaged)
+    with pytest.raises(ValueError, match="damaged"):
+        Joiner(5).graft(content, formula.origins())
+
+
+@pytest.mark.parametrize("cores", [1, 3])
+def test_a_crew_finishes_parts_side_by_side(cores, monkeypatch):
+    """The portfolio's own strategies never end here, so the figures are those of the cubes."""
+
+    def never_ends(portfolio, variant, strategy, tracing, task):
+        while True:
+            task.scheduler.pause(task, rounds=1, must_be_earliest=False)
+            task.check()
+
+    clauses = list(cc.generate("ksat", 40, 150, seed=3).clauses)
+    problem = cc.Problem.from_cnf(clauses + shifted(clauses[:-5], 40), 80)
+    expected, events = figures(problem, wanted=BOTH), []
+    monkeypatch.setattr(scheduler, "SECONDS_BETWEEN_UPDATES", 0.01)
+    timetable = Timetable(1000, 0, cubes_after=0, cubes_share=1, cubes_share_when_ahead=1)
+    settings = replace(PLAIN, cores=cores)
+    with with_background(settings, events.append, problem, timetable, None) as (settings, _, _):
+        accompany = settings.background.accompany
+
+        def stalled(portfolio):
+            portfolio.run_strategy = lambda *arguments: never_ends(portfolio, *arguments)
+            return accompany(portfolio)
+
+        settings.background.accompany = stalled
+        assert figures_in(events_of(problem, settings, BOTH)) == expected
+    assert events
+    assert all(0 <= each.share <= 1.001 for each in events if isinstance(each, ShareDone))
+
+
+def resumed(path, problem, jobs, seed=0):
+    """The figures, or None if the run is killed first, and the number of jobs that it ran."""
+    with closing(Checkpoint(str(path), "a problem")) as checkpoint:
+        background = CubesAlone(PLAIN, random.Random(seed), checkpoint, jobs)
+        try:
+            return figures_in(events_by_cubes(problem, PLAIN, background, BOTH)), background.jobs
+        except Killed:
+            return None, jobs
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_count_that_is_killed_again_and_again_ends(tmp_path, seed):
+    problem = cc.generate("graph" if seed % 2 else "ksat", 16, 24 if seed % 2 else 44, seed=seed)
+    runs = (resumed(tmp_path / "kept", problem, jobs=1, seed=run)[0] for run in range(500))
+    assert next(runs) is None
+    assert next(filter(None, runs)) == figures(problem, wanted=BOTH)
+
+
+def test_a_checkpoint_of_version_1_is_taken_up(tmp_path):
+    """It holds cuts and traces for the 3-colourings of a 12-cycle, and lacks only the gluing."""
+    problem = cc.Problem.from_graph(nx.cycle_graph(12))
+    found, jobs = resumed(shutil.copy(RELEASED, tmp_path), problem, jobs=None)
+    assert (found, jobs) == ({"clusters": 9, "z_minus_one": 6}, 1)
+
+
+def test_no_damaged_checkpoint_gives_another_figure(tmp_path):
+    path, rng = tmp_path / "kept", random.Random(0)
+    with closing(Checkpoint(str(path), "a problem")) as checkpoint:
+        checkpoint.add_figure(Figure.CLUSTERS, 7**5000)
+    whole, refused = path.read_bytes(), 0
+    torn = [whole[:size] for size in (1, 50, 100, 4096, 5000, len(whole) - 1)]
+    places = [*rng.sample(range(len(whole)), 40), whole.index(b'"value"') + 20]
+    for content in torn + [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in places]:
+        path.write_bytes(content)
+        try:
+            with closing(Checkpoint(str(path), "a problem")) as checkpoint:
+                assert checkpoint.figures in ({}, {Figure.CLUSTERS: 7**5000})
+        except cc.InputError:
+            refused += 1
+            assert path.read_bytes() == content
+    assert refused > len(torn)
+
+
+def test_other_files_are_refused_and_left_alone(tmp_path):
+    text, foreign, later, other = (tmp_path / name for name in "abcd")
+    text.write_text("p cnf 1 1\n1 0\n" * 20)
+    Checkpoint(str(later), "a problem").close()
+    Checkpoint(str(other), "another problem").close()
+    for path, statement in ((foreign, "CREATE TABLE t (x)"), (later, "PRAGMA user_version = 2")):
+        with closing(sqlite3.connect(path)) as database:
+            database.execute(statement)
+    causes = {text: "not a", foreign: "not a", later: "later version", other: "another problem"}
+    for path, cause in causes.items():
+        before = path.read_bytes()
+        with pytest.raises(cc.InputError, match=cause):
+            Checkpoint(str(path), "a problem")
+        assert path.read_bytes() == before
+
+
+def test_two_runs_cannot_share_a_checkpoint(tmp_path):
+    path = str(tmp_path / "kept")
+    with closing(Checkpoint(path, "a")), pytest.raises(cc.InputError, match="another run"):
+        Checkpoint(path, "a")
