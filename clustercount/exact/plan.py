@@ -129,18 +129,18 @@ class Attempt:
 
 def attempts(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
     """The attempts that race for a count. Under `check`, the search's figures need confirming."""
-    planned = rivals(traits, counting, cores)
     if counting.checkpoint is None and counting.scheduler is None:
-        return planned
+        return rivals(traits, counting, cores)
     option = "a scheduler" if counting.checkpoint is None else "a checkpoint"
     if counting.check or counting.certificate is not None:
         raise InputError(f"a check or a certificate takes one whole search, and not {option}")
     if counting.distance > 1:
         raise InputError(f"a count with a distance above 1 cannot use {option}")
-    if planned[0].engine is not Engine.SEARCH:
+    if counting.engine == Engine.BDD:
         raise InputError(f"only the search engine can use {option}")
-    search = replace(planned[0], checkpoint=counting.checkpoint, scheduler=counting.scheduler)
-    return [search, *planned[1:]]
+    # Alone, so that a file or an address that is refused ends the count.
+    search = Attempt(Engine.SEARCH, cores)
+    return [replace(search, checkpoint=counting.checkpoint, scheduler=counting.scheduler)]
 
 
 def timetable_of(attempt: Attempt) -> Timetable:

@@ -46,6 +46,8 @@ class Checkpoint:
     """Any thread may use it. Entries are safe once `commit` has returned."""
 
     def __init__(self, name: str, problem_sha256: str) -> None:
+        if os.path.exists(name) and not os.path.isfile(name):
+            raise InputError(FOREIGN, name)
         self.name = name
         self.figures: dict[Figure, int] = {}  # of the whole problem
         self._lock = threading.RLock()

@@ -29,15 +29,18 @@ MICROSECONDS_PER_ROUND = 30_000  # about, in a portfolio
 SECONDS_BETWEEN_UPDATES = 0.25
 STACK_MEGABYTES, VARIABLES_PER_MEGABYTE = 8, 1000
 
+_stack_size_lock = threading.Lock()  # the size is one setting for the whole process
+
 
 @contextmanager
 def stack_for(variables: int) -> Iterator[None]:
     """Threads started in this block have room to recurse over so many variables."""
-    usual = threading.stack_size((STACK_MEGABYTES + variables // VARIABLES_PER_MEGABYTE) << 20)
-    try:
-        yield
-    finally:
-        threading.stack_size(usual)
+    with _stack_size_lock:
+        usual = threading.stack_size((STACK_MEGABYTES + variables // VARIABLES_PER_MEGABYTE) << 20)
+        try:
+            yield
+        finally:
+            threading.stack_size(usual)
 
 
 def with_stack(variables: int, work: Callable[[], Result]) -> Result:
