@@ -145,6 +145,21 @@ FORGERIES = {
         "split 2; | 3;; | -3;; | / split 1; | ; 1; | ; 2; | ; 3; / root ; 4;",
         "claims other figures",
     ),
+    "a node is its own factor": (EQUAL, (1, 1), "split 1; | ; 1; | | / root ; 1;", "comes earlier"),
+    "a twin is never checked": (
+        EQUAL,
+        (1, 1),
+        "split 1; | 2;; | | / rename 1 2; 1; | 1 2; / root ; 2;",
+        "no branch leads",
+    ),
+    "a twin has more variables": (
+        [*EQUAL, [3, 4]],
+        (4, 4),
+        f"{TWO_EQUAL} / rename 1; 1; | 3; / root 4; 1 2;",
+        "not the twin's variables",
+    ),
+    "a vertex is pinned twice": (UNEQUAL, (0, 0), "pin 1 2; 1 2; 1 2; | | / root", "table twice"),
+    "a row of the table is short": (UNEQUAL, (0, 0), "pin 1; 2 3; | | / root", "differ in length"),
     "colours that are not symmetric": (
         [[1, 2], [-1, -2], [1]],
         (2, 2),
