@@ -33,7 +33,7 @@ def attempts_for(
     question: Question[Any], problem: Problem, counting: Counting, budget: Budget
 ) -> list[Attempt]:
     cores = counting.cores or usable_cores()
-    planned = plan.attempts_to_answer(Traits.of(problem), counting, cores, question.only_engine)
+    planned = plan.attempts_to_answer(Traits.of(problem), counting, cores, question.need)
     return [equipped(attempt, counting, budget.left().memory) for attempt in planned]
 
 

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -46,6 +46,13 @@ ONLY = {"clusters": Figure.CLUSTERS, "z": Figure.Z_MINUS_ONE}
 class Engine(StrEnum):
     SEARCH = "search"
     BDD = "bdd"
+
+
+class Need(Enum):
+    """What the plan must know of a question."""
+
+    ORDERED_DIAGRAM = auto()
+    EVERY_BOX = auto()
 
 
 @dataclass(frozen=True)
@@ -294,20 +301,23 @@ def figure_of(problem: "Problem", figure: Figure, attempt: Attempt | None = None
 
 
 def attempts_to_answer(
-    traits: Traits, counting: Counting, cores: int, only_engine: Engine | None
+    traits: Traits, counting: Counting, cores: int, need: Need | None
 ) -> list[Attempt]:
     """The attempts at a question beyond the count. One follows when another runs out of memory.
 
     They do not race by the clock, since a sample depends on the engine that drew it.
     """
-    if only_engine and counting.engine not in ("auto", only_engine):
-        raise InputError(f"only --engine {only_engine} can answer this")
-    if only_engine or counting.engine != "auto":
-        return [Attempt(only_engine or Engine(counting.engine), cores)]
+    if need is Need.ORDERED_DIAGRAM and counting.engine == Engine.SEARCH:
+        raise InputError("only --engine bdd can answer this")
+    if need is Need.ORDERED_DIAGRAM:
+        return [Attempt(Engine.BDD)]
+    if counting.engine != "auto":
+        return [Attempt(Engine(counting.engine), cores)]
     search, bdd = Attempt(Engine.SEARCH, cores), Attempt(Engine.BDD, delay=AS_LAST_RESORT)
     if traits.projected:
         return [replace(search, patience=SECONDS_TO_PROJECT), bdd, search]
-    return [search, bdd]
+    # The search visits each set of a variable's values, and a diagram only the distinct ones.
+    return [bdd, search] if need is Need.EVERY_BOX and traits.has_tables else [search, bdd]
 
 
 def second_opinion(attempt: Attempt) -> Attempt:

@@ -12,7 +12,7 @@ from clustercount.exact.compiled import (
     Flat,
     booleans_of,
 )
-from clustercount.exact.plan import Engine
+from clustercount.exact.plan import Need
 from clustercount.queries.question import Question
 from clustercount.results.events import Activity
 
@@ -48,7 +48,10 @@ class ExportCircuit(Export):
 class ExportDiagram(Export):
     ending: str
     names: Sequence[str]
-    only_engine = Engine.BDD
+
+    @property
+    def need(self) -> Need:
+        return Need.ORDERED_DIAGRAM
 
     def answer(self, compiler: Compiler) -> Exported:
         flat = compiler.flat()

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from clustercount.exact.compiled import Compiler, Shapes, Weighed, completed, product
+from clustercount.exact.plan import Need
 from clustercount.queries.covers import cover_formula, holds
 from clustercount.queries.question import Question
 
@@ -26,6 +27,10 @@ class Shares(NamedTuple):
 @dataclass(frozen=True)
 class FindMarginals(Question[Shares]):
     method: str
+
+    @property
+    def need(self) -> Need | None:
+        return Need.EVERY_BOX if self.method == "z" else None
 
     def answer(self, compiler: Compiler) -> Shares:
         if self.method == "solutions":

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
 
 from clustercount.exact.compiled import Compiler, Point
-from clustercount.exact.plan import Engine
+from clustercount.exact.plan import Need
 from clustercount.problem import Problem
 from clustercount.queries.paths.oracle import extends
 
@@ -12,7 +12,9 @@ Answer = TypeVar("Answer")
 
 
 class Question(ABC, Generic[Answer]):
-    only_engine: Engine | None = None  # where the other engine has no such answer
+    @property
+    def need(self) -> Need | None:
+        return None
 
     @abstractmethod
     def answer(self, compiler: Compiler) -> Answer: ...

@@ -39,7 +39,7 @@ Times = dict[str, float | None]  # by task; None at the limit
 
 
 def ask(question: Question[Answer], problem: cc.Problem) -> Answer:
-    attempts = plan.attempts_to_answer(plan.Traits.of(problem), plan.Counting(), 1, None)
+    attempts = plan.attempts_to_answer(plan.Traits.of(problem), plan.Counting(), 1, question.need)
     return plan.compile_with(ignore, attempts, problem, question.answer)[1]
 
 
