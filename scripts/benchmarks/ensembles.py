@@ -1,20 +1,25 @@
-"""Time clustercount on random ensembles, while Ganak and d4 count their solutions."""
+"""Time clustercount on random ensembles, while model counters count their solutions."""
 
 import argparse
+import math
 from statistics import median
 
 import networkx as nx
-from benchmark_corpus import Run, run_ours, run_peers
+from timing import OURS, PEERS, Run, run_ours, run_peer
 
 import clustercount as cc
 from clustercount.problem import generators
 
 ENSEMBLES = {
+    "3-SAT 200/700": lambda seed: generators.ksat(200, 700, seed=seed),
     "3-SAT 200/800": lambda seed: generators.ksat(200, 800, seed=seed),
     "3-SAT 300/1260": lambda seed: generators.ksat(300, 1260, seed=seed),
     "3-colouring 100/150": lambda seed: generators.graph(100, 150, seed=seed),
+    "3-colouring 130/215": lambda seed: generators.graph(130, 215, seed=seed),
+    "3-colouring 150/250": lambda seed: generators.graph(150, 250, seed=seed),
     "3-colouring 150/335": lambda seed: generators.graph(150, 335, seed=seed),
     "3-colouring 300/690": lambda seed: generators.graph(300, 690, seed=seed),
+    "perceptron 33/23": lambda seed: generators.perceptron(33, 23, seed=seed),
     "3000-cycle": lambda _: cc.Problem.from_graph(nx.cycle_graph(3000)),
 }
 
@@ -31,27 +36,33 @@ def one_hot(problem: cc.Problem) -> cc.Problem:
 
 
 def summary(runs: list[Run]) -> str:
-    finished = sum(run.finished for run in runs)
-    middle = median(run.seconds if run.finished else float("inf") for run in runs)
-    return f"{finished} of {len(runs)}" + (f", {middle:.2f} s" if 2 * finished > len(runs) else "")
+    times = [math.inf if run.seconds is None else run.seconds for run in runs]
+    finished = sum(map(math.isfinite, times))
+    if 2 * finished > len(runs):
+        return f"{finished}, {median(times):.2f} s"
+    return str(finished) if runs else "-"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--limit", type=float, default=60, help="wall seconds for each instance")
+    parser.add_argument("--limit", type=float, default=60, help="CPU seconds for each instance")
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
     parser.add_argument("--only", nargs="+", default=[""], help="ensembles whose names hold this")
     options = parser.parse_args()
-    print("| Ensemble | Satisfiable | clustercount | Ganak | d4 |\n|---|---|---|---|---|")
+    header = ["Ensemble", "Satisfiable", OURS, *options.peers]
+    print("|", " | ".join(header), "|\n" + "|---" * len(header) + "|")
     for name, generate in ENSEMBLES.items():
         if not any(text in name for text in options.only):
             continue
         problems = [generate(seed) for seed in range(1 if "cycle" in name else options.seeds)]
         ours = [run_ours(problem, options.limit) for problem in problems]
-        peers = [run_peers(one_hot(problem), options.limit) for problem in problems]
+        cnfs = [one_hot(problem) for problem in problems if not problem.constraints]
+        peers = [[run_peer(peer, cnf, options.limit) for cnf in cnfs] for peer in options.peers]
         satisfiable = sum(run.figures.get("clusters", "0") != "0" for run in ours)
-        cells = [summary(ours), *(summary([runs[peer] for runs in peers]) for peer in peers[0])]
-        print(f"| {name} | {satisfiable} |", " | ".join(cells), "|", flush=True)
+        print(
+            f"| {name} | {satisfiable} |", " | ".join(map(summary, [ours, *peers])), "|", flush=True
+        )
 
 
 if __name__ == "__main__":
