@@ -25,6 +25,11 @@ class Formula:
     def bars(self) -> NDArray[numpy.uint8]:
         """1 for each barred variable, and 0 for the others."""
 
+    def literal_lists(self) -> list[list[int]]:
+        """
+        The clauses. The literal 2v says that variable v is 1, and 2v + 1 that it is 0.
+        """
+
     @property
     def literals(self) -> int: ...
     @property
@@ -57,6 +62,10 @@ class Strategy:
     @property
     def order(self) -> Order:
         """Of the variables first in it, the most constrained is split."""
+
+    @property
+    def effort(self) -> int:
+        """Multiplies the work that may go into finding the order."""
 
     @property
     def oracle(self) -> Oracle:
@@ -103,6 +112,7 @@ class Strategy:
         *,
         name: str | None = None,
         order: Order | None = None,
+        effort: int | None = None,
         oracle: Oracle | None = None,
         barred_first: bool | None = None,
         learning: bool | None = None,
@@ -135,19 +145,25 @@ class Work(enum.Enum):
 
     learning = 7
 
-    lookahead = 8
+    walking = 8
 
-    splitting = 9
+    lookahead = 9
 
-    branching = 10
+    splitting = 10
 
-    nodes = 11
+    branching = 11
 
-    caching = 12
+    nodes = 12
 
-    symmetry = 13
+    caching = 13
 
-    gluing = 14
+    listing = 14
+
+    python = 15
+
+    symmetry = 16
+
+    gluing = 17
 
 class Meter:
     """Counts the work done by one thread."""
@@ -157,6 +173,11 @@ class Meter:
         """Called about every million steps. It may block, or raise."""
 
     def units(self, arg: Work, /) -> int: ...
+    def spend(self, steps: int) -> None:
+        """Counts work that is done in Python or in a library."""
+
+    @property
+    def largest(self) -> int: ...
     @property
     def steps(self) -> int: ...
     @property
@@ -200,6 +221,7 @@ class Database:
         Keeps only the clusters that agree with a solution on the barred variables.
         """
 
+    def add_units(self, units: Sequence[int]) -> None: ...
     def formula(self) -> Formula: ...
     def components(self) -> list[Formula]: ...
 
@@ -241,6 +263,42 @@ def search(
 
 def count_kinds(formula: Formula) -> int:
     """How many kinds of literal colour refinement can tell apart."""
+
+def branching_order(formula: Formula, strategy: Strategy, meter: Meter) -> NDArray[numpy.uint32]:
+    """The variables of a connected formula, in the strategy's order."""
+
+class ListColouring:
+    @staticmethod
+    def of(
+        neighbours: tuple[NDArray[numpy.int64], NDArray[numpy.int32]],
+        colors: int,
+        exact: bool,
+        memory: int,
+    ) -> ListColouring: ...
+    def count(self, meter: Meter) -> int: ...
+
+    MOST_VERTICES: int = 256
+
+    MOST_COLORS: int = 32
+
+class Listing:
+    """All solutions of rows with capacities."""
+
+    def __init__(
+        self,
+        sizes: NDArray[numpy.int32],
+        loads: NDArray[numpy.int64],
+        capacities: NDArray[numpy.int64],
+        most: int,
+        meter: Meter,
+    ) -> None:
+        """
+        `loads` has a weight for each value and row. MemoryError past `most` solutions.
+        """
+
+    def __len__(self) -> int: ...
+    def clusters(self, meter: Meter) -> int: ...
+    def z_minus_one(self, meter: Meter) -> int: ...
 
 class Goal(enum.Enum):
     BOXES = 1

@@ -110,6 +110,7 @@ void bind_diagrams(nb::module_ module);
 void bind_preprocess(nb::module_ module, nb::module_ passes);
 void bind_trace(nb::module_ module);
 void bind_search(nb::module_ module);
+void bind_rivals(nb::module_ module);
 void bind_shapes(nb::module_ module);
 void bind_certificate(nb::module_ module);
 void bind_graphs(nb::module_ module);

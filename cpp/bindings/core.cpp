@@ -2,6 +2,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 #include <nanobind/trampoline.h>
 
 #include <algorithm>
@@ -33,6 +34,9 @@ void bind_formula(nb::module_ module) {
         .def(
             "bars", [](const Formula& self) { return to_numpy(self.barred); },
             "1 for each barred variable, and 0 for the others.")
+        .def(
+            "literal_lists", [](const Formula& self) { return self.clauses; },
+            "The clauses. The literal 2v says that variable v is 1, and 2v + 1 that it is 0.")
         .def_prop_ro("literals", &Formula::literals)
         .def_prop_ro("clauses", [](const Formula& formula) { return formula.clauses.size(); })
         .def_prop_ro("barred",
@@ -87,6 +91,14 @@ void bind_meter(nb::module_ module) {
         .def(nb::init<>())
         .def("poll", &Meter::poll, "Called about every million steps. It may block, or raise.")
         .def("units", [](Meter& self, Work kind) { return self[kind]; })
+        .def(
+            "spend",
+            [](Meter& self, uint64_t steps) {
+                self[Work::python] += steps;
+                self.tick();
+            },
+            "steps"_a, "Counts work that is done in Python or in a library.")
+        .def_prop_ro("largest", [](const Meter& self) { return self.progress.largest; })
         .def_prop_ro("steps", &Meter::steps)
         .def_prop_ro("nodes", [](const Meter& self) { return self.progress.nodes; })
         .def_prop_ro("conflicts", [](const Meter& self) { return self.progress.conflicts; })

@@ -54,6 +54,17 @@ void bind_preprocess(nb::module_ module, nb::module_ passes) {
             },
             "solution"_a,
             "Keeps only the clusters that agree with a solution on the barred variables.")
+        .def(
+            "add_units",
+            [](Database& self, const std::vector<Literal>& units) {
+                for (Literal unit : units) {
+                    if (variable_of(unit) >= self.variables())
+                        throw nb::index_error("no such variable");
+                    self.add({unit});
+                }
+                self.propagate();
+            },
+            "units"_a)
         .def("formula", &Database::formula)
         .def("components", [](const Database& self) { return components_of(self.formula()); });
 

@@ -21,11 +21,14 @@ namespace search {
     KIND(propagation, 1.4)  \
     KIND(assignments, 29)   \
     KIND(learning, 32)      \
+    KIND(walking, 3)        \
     KIND(lookahead, 3.2)    \
     KIND(splitting, 2.9)    \
     KIND(branching, 1.7)    \
     KIND(nodes, 550)        \
     KIND(caching, 0.5)      \
+    KIND(listing, 1)        \
+    KIND(python, 1)         \
     KIND(symmetry, 3.1)     \
     KIND(gluing, 2.4)
 
@@ -38,7 +41,8 @@ enum class Work {
 // What a search shows of itself, for statistics and to set its share of the time.
 struct Progress {
     uint64_t nodes = 0, conflicts = 0, cache_hits = 0;
-    uint32_t width = 0;  // of the branching order; 0 if unknown
+    uint32_t largest = 0;  // the variables of the largest component with a solution that is counted
+    uint32_t width = 0;    // of the branching order; 0 if unknown
 };
 
 class Meter {

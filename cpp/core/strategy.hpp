@@ -15,6 +15,7 @@ enum class Oracle { none, cdcl, lookahead };
 #define STRATEGY_OPTIONS(OPTION) \
     OPTION(std::string, name, "search", "What the statistics call it.") \
     OPTION(Order, order, Order::none, "Of the variables first in it, the most constrained is split.") \
+    OPTION(uint32_t, effort, 1, "Multiplies the work that may go into finding the order.") \
     OPTION(Oracle, oracle, Oracle::cdcl, "What is asked whether a branch has a solution.") \
     OPTION(bool, barred_first, false, "Split barred variables first, so that gluing stays local.") \
     OPTION(bool, learning, true, "Learn clauses from the search's own conflicts.") \

@@ -82,10 +82,7 @@ Answer Search::ask_oracle(std::span<const Component> components) {
     scope_.clear();
     for (Component component : components)
         splitter_.for_each_variable(component, [&](Variable v) { scope_.push_back(v); });
-    const uint64_t conflicts_before = solver_.conflicts();
-    Answer answer = solver_.solve(scope_, ORACLE_CONFLICTS);
-    meter_.progress.conflicts += solver_.conflicts() - conflicts_before;
-    return answer;
+    return solver_.solve(scope_, ORACLE_CONFLICTS);
 }
 
 Counted Search::count_product(Component parent, bool witnessed, Trace::Branch& branch) {
@@ -177,6 +174,8 @@ Counted Search::count_component(Component component, bool witnessed) {
         key_orders_[result.node] = std::move(key_order);
     }
     meter_[Work::caching] += 4 * result.z.heap_bytes();
+    if (!result.empty())
+        meter_.progress.largest = std::max(meter_.progress.largest, component.variables);
     respect_memory();
     if (strategy_.caching) cache_.store(key, result);
     return result;

@@ -14,15 +14,19 @@ struct Elimination {
     Graph bags;
     std::vector<uint32_t> order;
     uint32_t width = 0;
+    double cost = 0;  // of all its bags
     uint64_t work = 0;
 };
 
 class MinFill {
 public:
-    // Vertices marked `late` are eliminated after all the others.
-    MinFill(Graph graph, const std::vector<uint8_t>& late, std::mt19937_64& random, Meter& meter)
+    // Vertices marked `late` are eliminated after all the others. If `noisy`, each vertex's fill-in
+    // counts for up to half as much again, so that tries differ by more than their ties.
+    MinFill(Graph graph, const std::vector<uint8_t>& late, bool noisy, std::mt19937_64& random,
+            Meter& meter)
         : graph_(std::move(graph)),
           late_(late),
+          noisy_(noisy),
           fill_(graph_.size()),
           marks_(graph_.size()),
           work_(meter[Work::dissecting]),
@@ -44,6 +48,7 @@ public:
             gone[v] = true;
             result.order.push_back(v);
             result.width = std::max(result.width, uint32_t(graph_[v].size()));
+            result.cost += cost_of_width(2 * uint32_t(graph_[v].size()));
             eliminate(v);
         }
         size_t eliminated = result.order.size();
@@ -55,6 +60,7 @@ public:
             for (size_t i = eliminated + 1; i + 1 < graph_.size(); ++i)
                 graph_[result.order[i]] = {result.order[i + 1]};
             result.width = std::max(result.width, uint32_t(graph_.size() - eliminated));
+            result.cost += cost_of_width(2 * result.width);
         }
         result.bags = std::move(graph_);
         result.work = work_ - work_before;
@@ -63,7 +69,10 @@ public:
 
 private:
     using Key = std::tuple<int64_t, uint32_t, uint32_t>;
-    Key key(uint32_t v) const { return {fill_[v] + (int64_t(late_[v]) << 60), ties_[v], v}; }
+    Key key(uint32_t v) const {
+        const int64_t noise = noisy_ ? fill_[v] * (ties_[v] % 64) / 128 : 0;
+        return {fill_[v] + noise + (int64_t(late_[v]) << 60), ties_[v], v};
+    }
 
     void note_change(uint32_t v) {
         if (!changed_[v]) changes_.push_back(v);
@@ -127,6 +136,7 @@ private:
 
     Graph graph_;
     const std::vector<uint8_t>& late_;
+    bool noisy_;
     std::vector<int64_t> fill_;
     std::vector<uint32_t> marks_, ties_, changes_;
     std::vector<uint8_t> changed_ = std::vector<uint8_t>(graph_.size());
@@ -219,16 +229,18 @@ std::vector<uint32_t> rank_bags(const Elimination& elimination) {
 
 Ranking dissect(const Formula& formula, const Strategy& strategy, Meter& meter) {
     std::mt19937_64 random(strategy.seed);
-    auto decompose = [&](const Graph& graph) {
+    auto decompose = [&](const Graph& graph, bool noisy = false) {
         std::vector<uint8_t> late;
         if (strategy.barred_first) late = formula.barred;
         late.resize(graph.size());
-        return MinFill(graph, late, random, meter).run(300'000'000 + 200 * formula.literals());
+        return MinFill(graph, late, noisy, random, meter)
+            .run(300'000'000 + 200 * formula.literals());
     };
     Graph graph = graph_of(formula, LONG_CLAUSE);
     Elimination best = decompose(graph);
     auto worth = [&] {
-        return best.width > 80 ? 0 : uint64_t(1000) << std::min(best.width / 2, 14u);
+        return best.width > 80 ? 0
+                               : uint64_t(1000) * strategy.effort << std::min(best.width / 2, 14u);
     };
     if (Graph sparser = graph_of(formula, SHORT_CLAUSE); sparser.size() > graph.size() && worth()) {
         // The search cannot branch on a clause's vertex, so the gain must be clear.
@@ -238,9 +250,9 @@ Ranking dissect(const Formula& formula, const Strategy& strategy, Meter& meter) 
     // Ties matter, and each unit of width doubles the search, so all but hopeless graphs earn more
     // tries.
     for (uint64_t spent = best.work; spent < worth();) {
-        Elimination other = decompose(graph);
+        Elimination other = decompose(graph, random() % 2);
         spent += other.work + 1000;
-        if (other.width < best.width) best = std::move(other);
+        if (other.cost < best.cost) best = std::move(other);
     }
     return {rank_bags(best), best.width};
 }

@@ -32,7 +32,7 @@ Arranged arrange(Formula formula, const Strategy& strategy, Meter& meter,
     Ranking ranking;
     if (!formula.variables()) return {std::move(formula), {}};
     if (strategy.order == Order::dissect) ranking = dissect(formula, strategy, meter);
-    if (strategy.order == Order::sweep) ranking = sweep(formula, strategy.seed, meter);
+    if (strategy.order == Order::sweep) ranking = sweep(formula, strategy, meter);
     if (strategy.order == Order::saturate) ranking = saturate(formula);
     meter[Work::setup] += 2 * formula.literals();
     std::vector<uint32_t>& ranks = ranking.ranks;

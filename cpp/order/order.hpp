@@ -21,10 +21,21 @@ struct Ranking {
     uint32_t width = 0;
 };
 
+// A linear order of a connected graph. Its *frontier* holds the vertices that are not yet placed
+// but have a neighbour that is, and its cost adds up `cost_of_width` over the frontier's sizes.
+struct Walk {
+    std::vector<uint32_t> order;
+    uint32_t width = 0;
+    double cost = 0;
+};
+
+double cost_of_width(uint32_t width);
+Walk beam_search(const Graph& graph, uint32_t beam, Meter& meter);
+
 // From the middle of a tree decomposition outwards, so that the formula soon falls apart.
 Ranking dissect(const Formula& formula, const Strategy& strategy, Meter& meter);
 // From one end to the other behind a small frontier, so that the same remainders recur.
-Ranking sweep(const Formula& formula, uint64_t seed, Meter& meter);
+Ranking sweep(const Formula& formula, const Strategy& strategy, Meter& meter);
 // Clause by clause, the long ones first, so that one choice is made before the next is begun.
 Ranking saturate(const Formula& formula);
 

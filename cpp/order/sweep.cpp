@@ -1,7 +1,6 @@
 // Ranks variables behind a small frontier: next comes the vertex that brings the fewest new ones
 // into view.
 #include <algorithm>
-#include <cmath>
 #include <queue>
 #include <random>
 #include <tuple>
@@ -14,12 +13,8 @@ namespace {
 
 constexpr unsigned MOST_WALKS = 60;
 constexpr size_t EDGE_BUDGET = 500'000;
-
-struct Walk {
-    std::vector<uint32_t> order;
-    uint32_t width = 0;
-    double cost = 0;
-};
+constexpr size_t BEAM_BUDGET = 10'000;  // vertices placed
+constexpr uint32_t LEAST_WIDTH_FOR_BEAM = 14, MOST_WIDTH_FOR_BEAM = 120;
 
 Walk walk_from(const Graph& graph, uint32_t start, bool newest_first, Meter& meter) {
     std::vector<uint32_t> unseen_around, seen_at(graph.size());
@@ -51,16 +46,36 @@ Walk walk_from(const Graph& graph, uint32_t start, bool newest_first, Meter& met
         for (uint32_t u : graph[v]) see(u);
         uint32_t width = seen - uint32_t(walk.order.size());
         walk.width = std::max(walk.width, width);
-        walk.cost += std::pow(width, 4);
+        walk.cost += cost_of_width(width);
     }
     return walk;
 }
 
+// The long clause of a wide AND gate says little that its binary clauses do not: it only asks for
+// one bit of memory about the output, and does not tie the inputs to each other.
+Formula without_gate_clauses(const Formula& formula) {
+    Formula rest{{}, formula.barred};
+    for (const Clause& clause : formula.clauses)
+        if (clause.size() == 2) rest.clauses.push_back(clause);
+    const Graph binary = graph_of(rest, 2);
+    for (const Clause& clause : formula.clauses) {
+        auto is_output = [&](Literal output) {
+            return std::ranges::all_of(clause, [&](Literal input) {
+                return input == output ||
+                       std::ranges::binary_search(binary[variable_of(output)], variable_of(input));
+            });
+        };
+        if (clause.size() == 3 || (clause.size() > 3 && std::ranges::none_of(clause, is_output)))
+            rest.clauses.push_back(clause);
+    }
+    return rest;
+}
+
 }  // namespace
 
-Ranking sweep(const Formula& formula, uint64_t seed, Meter& meter) {
-    Graph graph = graph_of(formula, SHORT_CLAUSE);
-    std::mt19937_64 random(seed);
+Ranking sweep(const Formula& formula, const Strategy& strategy, Meter& meter) {
+    Graph graph = graph_of(without_gate_clauses(formula), SHORT_CLAUSE);
+    std::mt19937_64 random(strategy.seed);
     Walk best = walk_from(graph, 0, false, meter);
     size_t walks = std::clamp<size_t>(EDGE_BUDGET / (formula.literals() + 1), 2, MOST_WALKS);
     for (unsigned walk = 0; walk < walks; ++walk) {
@@ -69,6 +84,10 @@ Ranking sweep(const Formula& formula, uint64_t seed, Meter& meter) {
                       walk % 2, meter);
         if (other.cost < best.cost) best = std::move(other);
     }
+    const bool may_pay = LEAST_WIDTH_FOR_BEAM <= best.width && best.width <= MOST_WIDTH_FOR_BEAM;
+    if (const size_t beam = strategy.effort * BEAM_BUDGET / graph.size(); may_pay && beam > 1)
+        if (Walk other = beam_search(graph, uint32_t(beam), meter); other.cost < best.cost)
+            best = std::move(other);
     std::vector<uint32_t> ranks(graph.size());
     for (uint32_t rank = 0; rank < best.order.size(); ++rank) ranks[best.order[rank]] = rank;
     return {std::move(ranks), best.width};

@@ -43,6 +43,8 @@ public:
 
     // Barred variables that the clauses alone would keep from flipping.
     std::vector<uint8_t> defined;
+    // The literals of a solution that probing found, as a hint for its next run.
+    std::vector<Literal> witness;
     // A pass that changes the solutions records here how they move. `propagate` records its units.
     WayBack way_back;
 

@@ -13,6 +13,9 @@
 namespace search {
 namespace {
 
+constexpr uint64_t FEW_CONFLICTS = 50, CONFLICTS_PER_CALL = 500;
+constexpr unsigned MOST_FAILURES_IN_A_ROW = 30;
+
 std::vector<uint8_t> in_tautologies(const Formula& formula) {
     std::vector<uint8_t> found(formula.variables());
     for (const Clause& clause : formula.clauses)
@@ -41,10 +44,13 @@ public:
         until_flip_ = until_flip;
         // Cheap questions first: one hard variable must not use up the budget of all the others.
         std::vector<Variable> open = scope_;
-        std::erase_if(open, [&](Variable v) { return in_budget() && settle(v, 0); });
+        settle_all(open, 0);
+        for (Literal literal : database_.witness) solver_.set_phase(literal);
         for (uint64_t conflicts = 10; !open.empty() && in_budget(); conflicts *= 4) {
-            if (!has_solution_) ask(true, 10 * conflicts);
-            std::erase_if(open, [&](Variable v) { return in_budget() && settle(v, conflicts); });
+            // Until there is a solution, each question would be the whole problem again.
+            if (!has_solution_) find_solution(100 * conflicts);
+            if (has_solution_ && conflicts > FEW_CONFLICTS) find_backbone();
+            settle_all(open, has_solution_ ? conflicts : 0);
         }
         if (solver_.refuted()) database_.add({});
         for (Literal literal : solver_.trail()) database_.add({negate(literal)});
@@ -58,17 +64,57 @@ private:
                !(until_flip_ && saw_flip_);
     }
 
+    void find_solution(uint64_t conflicts) {
+        const uint64_t last = solver_.conflicts() + conflicts;
+        while (!has_solution_ && solver_.conflicts() < last && in_budget())
+            if (solver_.solve(scope_, CONFLICTS_PER_CALL) == Answer::satisfiable)
+                note_solution(solver_);
+    }
+
+    // Asks for a solution that shows any value not yet seen. When there is none, one refutation
+    // has proved the whole backbone. Each such clause implies those before it, so all can stay.
+    void find_backbone() {
+        Solver seeker = solver_;
+        const uint64_t work_before = work_, seeker_before = seeker.work();
+        Clause unseen;
+        Answer answer = Answer::satisfiable;
+        while (answer != Answer::unsatisfiable && in_budget()) {
+            if (answer == Answer::satisfiable) {
+                unseen.clear();
+                for (Variable v : scope_)
+                    for (Literal literal : {positive(v), negate(positive(v))})
+                        if (!seen_[literal] && !solver_.assigned(v)) unseen.push_back(literal);
+                seeker.add(unseen);
+            }
+            answer = seeker.solve(scope_, CONFLICTS_PER_CALL);
+            if (answer == Answer::satisfiable) note_solution(seeker);
+            work_ = std::max(work_, work_before + seeker.work() - seeker_before);
+        }
+        if (answer == Answer::unsatisfiable)
+            for (Literal literal : unseen) solver_.add_unit(negate(literal));
+    }
+
+    // A run of open questions shows that this many conflicts are too few.
+    void settle_all(std::vector<Variable>& open, uint64_t conflicts) {
+        unsigned failures = 0;
+        std::erase_if(open, [&](Variable v) {
+            if (!in_budget() || (conflicts && failures > MOST_FAILURES_IN_A_ROW)) return false;
+            const bool settled = settle(v, conflicts);
+            failures = settled ? 0 : failures + 1;
+            return settled;
+        });
+    }
+
     bool settle(Variable v, uint64_t conflicts) {
         for (Literal literal : {positive(v), negate(positive(v))}) {
             if (solver_.assigned(v) || seen_[literal]) continue;
-            // Until there is a solution, each question would be the whole problem again.
-            Answer answer = ask(solver_.assume(literal), has_solution_ ? conflicts : 0);
+            Answer answer = ask(solver_.assume(literal), conflicts);
             solver_.retract();
             if (answer == Answer::unsatisfiable) solver_.add_unit(negate(literal));
         }
         if (solver_.assigned(v) || flips_[v] || solver_.refuted()) return true;
         if (!database_.defined[v]) {
-            Answer answer = ask(solver_.assume_star(v), has_solution_ ? conflicts : 0);
+            Answer answer = ask(solver_.assume_star(v), conflicts);
             solver_.retract();
             if (answer != Answer::unsatisfiable) return answer == Answer::satisfiable;
             // The proof may rest on clauses (x or not x or C), which barring removes.
@@ -86,16 +132,20 @@ private:
             if (seen_[solver_.phase(v)] && !seen_[negate(solver_.phase(v))] && conflicts <= 10)
                 solver_.set_phase(negate(solver_.phase(v)));
         Answer answer = solver_.solve(scope_, conflicts);
-        if (answer == Answer::satisfiable) note_solution();
+        if (answer == Answer::satisfiable) note_solution(solver_);
         return answer;
     }
 
     // A variable can flip unless it alone satisfies some clause.
-    void note_solution() {
+    void note_solution(const Solver& solver) {
+        if (!has_solution_) {
+            database_.witness.clear();
+            for (Variable v : scope_) database_.witness.push_back(solver.phase(v));
+        }
         has_solution_ = true;
         std::vector<uint8_t> needed(formula_.variables());
         auto is_true = [&](Literal literal) {
-            return solver_.phase(variable_of(literal)) == literal;
+            return solver.phase(variable_of(literal)) == literal;
         };
         for (const Clause& clause : formula_.clauses) {
             auto first = std::ranges::find_if(clause, is_true);
@@ -105,9 +155,9 @@ private:
         work_ += formula_.clauses.size();
         meter_[Work::simplifying] += 2 * formula_.clauses.size();
         for (Variable v : scope_) {
-            seen_[solver_.phase(v)] = true;
+            seen_[solver.phase(v)] = true;
             if (needed[v]) continue;
-            seen_[negate(solver_.phase(v))] = true;
+            seen_[negate(solver.phase(v))] = true;
             flips_[v] = true;
             saw_flip_ = true;
         }

@@ -2,6 +2,7 @@
 //
 // Marks are kept per literal, not per variable, because a starred variable has two false literals.
 #include <algorithm>
+#include <bitset>
 #include <utility>
 
 #include "sat/solver.hpp"
@@ -31,6 +32,17 @@ bool Solver::redundant(Literal literal, unsigned depth) {
     return implied;
 }
 
+// The LBD is counted anew, with the levels taken modulo 256.
+void Solver::note_use(Reference clause) {
+    arena_[clause + USED] = 1;
+    uint32_t& lbd = arena_[clause + LBD];
+    if (lbd <= 2) return;
+    std::bitset<256> levels;
+    for (Literal each : literals(clause))
+        if (const uint32_t at = levels_[variable_of(each)]) levels.set(at % levels.size());
+    lbd = std::clamp(uint32_t(levels.count()), 1u, lbd);
+}
+
 // Fills learned_, its two latest literals first. False if the conflict owes nothing to this level.
 bool Solver::analyze() {
     ++conflicts_;
@@ -53,7 +65,7 @@ bool Solver::analyze() {
         while (!marks_[trail_[position]]);
         Variable pivot = variable_of(trail_[position]);
         if (--open && reasons_[pivot] != NONE) {
-            if (reasons_[pivot] < BINARY) arena_[reasons_[pivot] + USED] = 1;
+            if (reasons_[pivot] < BINARY) note_use(reasons_[pivot]);
             marks_[trail_[position]] = UNSEEN;
             causes = antecedents(pivot);
         } else {
@@ -70,7 +82,14 @@ bool Solver::analyze() {
         lbd_ += std::exchange(level_stamps_[level_of(literal)], conflicts_) != conflicts_;
     std::erase_if(learned_,
                   [&](Literal each) { return level_of(each) < level() && redundant(each, 0); });
-    for (Literal literal : marked_) marks_[literal] = UNSEEN;
+    for (Literal literal : marked_) {
+        marks_[literal] = UNSEEN;
+        // As in Glucose, what a tighter learned clause forced on this level counts twice.
+        const Reference reason = reasons_[variable_of(literal)];
+        if (level_of(literal) == level() && reason < BINARY && arena_[reason + LBD] &&
+            arena_[reason + LBD] < lbd_)
+            heap_.bump(variable_of(literal));
+    }
     marked_.clear();
     for (size_t first = 0; first < 2 && first < learned_.size(); ++first)
         std::swap(learned_[first], *std::ranges::max_element(learned_.begin() + first,
@@ -105,7 +124,6 @@ void Solver::reduce() {
         Literal first = literals(clause)[0];
         return value(first) > 0 && reasons_[variable_of(first)] == clause;
     };
-    auto after = [&](Reference clause) { return clause + LITERALS + arena_[clause + SIZE]; };
     std::vector<Reference> candidates;
     for (Reference clause = 0; clause < arena_.size(); clause = after(clause)) {
         bool used = std::exchange(arena_[clause + USED], 0);

@@ -184,54 +184,17 @@ Answer Solver::solve(std::span<const Variable> scope, uint64_t conflict_budget) 
     meter_[Work::propagation] += scope.size();
     Answer answer = Answer::satisfiable;
     if (!smooth) answer = decide_by_activity(scope, floor, conflicts_ + conflict_budget);
-    if (answer == Answer::satisfiable)
+    if (answer == Answer::satisfiable) {
         for (Variable v : scope) set_phase(positive(v) + (value(positive(v)) < 0));
+        turn_ = drought_ = 0;
+        turn_began_ = work_;
+    }
     backtrack(floor);
     if (!floor) {
         refuted_ = answer == Answer::unsatisfiable || !settle();
         units_.clear();
     }
     return refuted_ ? Answer::unsatisfiable : answer;
-}
-
-// The CDCL loop proper, entered at a conflict.
-Answer Solver::decide_by_activity(std::span<const Variable> scope, uint32_t floor,
-                                  uint64_t last_conflict) {
-    for (Variable v : scope) {
-        decidable_[v] = true;
-        if (!assigned(v)) heap_.insert(v);
-    }
-    Answer answer = Answer::unknown;
-    uint64_t next_restart = conflicts_ + 50;
-    for (bool consistent = false;; consistent = propagate()) {
-        if (!consistent) {
-            meter_.tick();
-            if (level() > floor) {
-                learn_and_jump(floor);
-                continue;
-            }
-            learn_from_failure();
-            answer = Answer::unsatisfiable;
-            break;
-        }
-        if (conflicts_ > last_conflict) break;
-        if (conflicts_ >= next_restart && recent_lbd_ > 1.15 * average_lbd_) {
-            backtrack(floor);
-            next_restart = conflicts_ + 50;
-        }
-        Variable next = NONE;
-        while (next == NONE && !heap_.empty())
-            if (Variable v = heap_.pop(); !assigned(v)) next = v;
-        if (next == NONE) {
-            answer = Answer::satisfiable;
-            break;
-        }
-        open_level();
-        assign(phases_[next], NONE);
-    }
-    heap_.clear();
-    for (Variable v : scope) decidable_[v] = false;
-    return answer;
 }
 
 }  // namespace search

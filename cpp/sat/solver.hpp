@@ -6,8 +6,11 @@
 // starred variable records where that variable cannot flip.
 #pragma once
 
+#include <random>
+
 #include "core/formula.hpp"
 #include "core/meter.hpp"
+#include "core/rows.hpp"
 #include "sat/heap.hpp"
 
 namespace search {
@@ -64,6 +67,7 @@ private:
     std::span<Literal> literals(Reference clause) {
         return {&arena_[clause + LITERALS], arena_[clause + SIZE]};
     }
+    Reference after(Reference clause) const { return clause + LITERALS + arena_[clause + SIZE]; }
     void assign(Literal literal, Reference reason) {
         assert(!assigned(variable_of(literal)));
         values_[literal] = 1;
@@ -79,11 +83,19 @@ private:
     bool propagate_binary(Literal falsified);
     bool propagate_long(Literal falsified);
     void backtrack(uint32_t to_level);
+
+    // decide.cpp
     Answer decide_by_activity(std::span<const Variable> scope, uint32_t floor,
                               uint64_t last_conflict);
+    bool is_stable() const { return turn_ % 2; }
+    bool wants_restart(uint64_t conflicts_since) const;
+    void keep_target(uint32_t floor);
+    void begin_turn(std::span<const Variable> scope);
+    graphs::Rows open_clauses(std::span<const Variable> scope);
 
     // learn.cpp
     std::span<const Literal> antecedents(Variable variable);
+    void note_use(Reference clause);
     bool analyze();
     bool redundant(Literal literal, unsigned depth);
     void learn_and_jump(uint32_t floor);
@@ -103,6 +115,13 @@ private:
     size_t propagated_ = 0;
     ActivityHeap heap_;
     std::vector<uint8_t> decidable_;  // the scope, while the heap is in use
+
+    // Since the last solution: the turns of the two modes, and the conflicts of the present one.
+    uint64_t turn_ = 0, drought_ = 0;
+    uint64_t turn_began_ = 0;  // in work
+    std::vector<Literal> targets_;
+    size_t longest_ = 0;  // the trail that they come from
+    std::minstd_rand random_;
 
     Clause conflict_, learned_;
     enum Mark : uint8_t { UNSEEN, SEEN, NEEDED };

@@ -22,7 +22,7 @@ class Case:
 
     @property
     def family(self) -> str:
-        """The engine is tuned on the competition's files whose number leaves 1 when divided by 4."""
+        """Tuning uses the competition's files whose number leaves 1 when divided by 4."""
         if not self.file.startswith(COMPETITION):
             return self.file.split("/")[0]
         number = int(Path(self.file).name.split(".")[0].rsplit("_", 1)[1])

@@ -11,6 +11,8 @@ from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.formula import FormulaCounter
 from clustercount.exact.search.graphs.colouring import count_colourings
 from clustercount.exact.search.graphs.decode import decode
+from clustercount.exact.search.rivals.listing import lister
+from clustercount.exact.search.rivals.race import raced
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
 from clustercount.exact.search.techniques import CLUSTERS, DECODE, THEOREMS, Invariant, Z
@@ -87,11 +89,15 @@ def count_clusters(
 ) -> Iterator[Figures]:
     if problem.is_graph:
         return count_colourings(settings, problem, False, wanted)
-    with Timer(settings.recorder).doing("encode"):
-        counter = FormulaCounter(settings, encode(problem, exact=False))
-    if counter.prove_rigid():
-        emit(Rigid())
-    return counter.count(wanted)
+
+    def search(settings: Settings) -> Iterator[Figures]:
+        with Timer(settings.recorder).doing("encode"):
+            counter = FormulaCounter(settings, encode(problem, exact=False))
+        if counter.prove_rigid():
+            emit(Rigid())
+        return counter.count(wanted)
+
+    return raced(settings, lister(settings, problem, wanted, exact=False), search)
 
 
 def count_solutions(settings: Settings, problem: Problem) -> Iterator[Figures]:
@@ -100,9 +106,13 @@ def count_solutions(settings: Settings, problem: Problem) -> Iterator[Figures]:
         return count_colourings(settings, problem, True, Z)
     if settings.techniques.allows(THEOREMS) and (solutions := count_forest(problem)) is not None:
         return iter([Figures(z=solutions)])
-    with Timer(settings.recorder).doing("encode"):
-        counter = FormulaCounter(settings, encode(problem, exact=True))
-    return counter.count(Z)
+
+    def search(settings: Settings) -> Iterator[Figures]:
+        with Timer(settings.recorder).doing("encode"):
+            counter = FormulaCounter(settings, encode(problem, exact=True))
+        return counter.count(Z)
+
+    return raced(settings, lister(settings, problem, Z, exact=True), search)
 
 
 class Reporter:

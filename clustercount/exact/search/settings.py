@@ -24,6 +24,7 @@ class Settings:
     seed: int = 0
     strategies: Callable[[Formula], Sequence[Strategy]] = choose
     budget: int = 500_000  # units of work for each pass, at a few nanoseconds each
+    hard_conflicts: int = 3000  # simplifying that meets so many hands the backbone to CaDiCaL
     pace: Pace | None = None  # is told of each round of a portfolio, and may end it
     background: "Background | None" = None
     recorder: Recorder = field(default_factory=Recorder, repr=False)

@@ -52,5 +52,21 @@ QUICK_TRY = Technique("quick_try", EVERYTHING)
 FORGET = Technique("forget", EVERYTHING)
 # Replace a group of hidden variables by a few clauses, where its diagram allows that.
 AS_CLAUSES = Technique("as_clauses", EVERYTHING)
+# Where questions to the solver are hard, have CaDiCaL look for the backbone.
+BACKBONE = Technique("backbone", EVERYTHING)
+# List the solutions of a small problem with sums.
+LISTING = Technique("listing", CLUSTERS | Z)
+# Search a small graph's colourings by lists of colours, and not by clauses.
+LIST_COLOURING = Technique("list_colouring", Z | SOLUTIONS)
 
-OTHER_TECHNIQUES = (DECODE, PIN, THEOREMS, QUICK_TRY, FORGET, AS_CLAUSES)
+OTHER_TECHNIQUES = (
+    DECODE,
+    PIN,
+    THEOREMS,
+    QUICK_TRY,
+    FORGET,
+    AS_CLAUSES,
+    BACKBONE,
+    LISTING,
+    LIST_COLOURING,
+)

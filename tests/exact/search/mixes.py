@@ -60,6 +60,7 @@ def random_settings(seed):
         seed=seed,
         strategies=strategies,
         budget=rng.choice([1, 1000, DEFAULT.budget, 100 * DEFAULT.budget]),
+        hard_conflicts=rng.choice([0, DEFAULT.hard_conflicts, DEFAULT.hard_conflicts]),
     )
 
 

@@ -8,6 +8,8 @@ from clustercount.exact.search.formula import FormulaCounter
 from clustercount.exact.search.graphs.passes import Reduced
 from clustercount.exact.search.graphs.pin import pinned
 from clustercount.exact.search.product import multiply
+from clustercount.exact.search.rivals.colouring import list_colourer
+from clustercount.exact.search.rivals.race import raced
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.techniques import CLUSTERS, SOLUTIONS, THEOREMS, Invariant, Z
 from clustercount.problem import Problem
@@ -54,10 +56,18 @@ class ColouringCounter:
         elif wanted:
             # Theorem 2 of Kroc, Sabharwal and Selman: a triangle is frozen in every cluster.
             z_is_exact = theorems and graph.has_triangle()
-            pins = pinned(self.settings, graph, self.colors, self.exact)
-            counter = FormulaCounter(self.settings, pins.encoding.formula)
-            for figures in counter.count(wanted, patient, contractible=z_is_exact):
-                yield known.merged(figures.times(pins.factor))
+            rival = None
+            if z_is_exact or wanted == Z:
+                rival = list_colourer(self.settings, graph, self.colors, self.exact)
+
+            def search(settings: Settings) -> Iterator[Figures]:
+                pins = pinned(settings, graph, self.colors, self.exact)
+                counter = FormulaCounter(settings, pins.encoding.formula)
+                for figures in counter.count(wanted, patient, contractible=z_is_exact):
+                    yield figures.times(pins.factor)
+
+            for figures in raced(self.settings, rival, search):
+                yield known.merged(figures.without_holes() if z_is_exact else figures)
 
 
 def equal_components(graph: Graph) -> list[list[Graph]]:

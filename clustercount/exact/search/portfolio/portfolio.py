@@ -24,11 +24,12 @@ from clustercount._native.search import (
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.portfolio.scheduler import Cancelled, Scheduler, StepLimit, Task
 from clustercount.exact.search.portfolio.strategies import ACTIVITY, FOR_GLUING, share_of
+from clustercount.exact.search.preprocess.backbone import backbone
 from clustercount.exact.search.preprocess.passes import PURE_LITERALS
 from clustercount.exact.search.preprocess.simplify import Simplifier
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
-from clustercount.exact.search.techniques import CLUSTERS, POINTS, QUICK_TRY, Invariant, Z
+from clustercount.exact.search.techniques import BACKBONE, CLUSTERS, POINTS, QUICK_TRY, Invariant, Z
 from clustercount.results.statistics import Effort
 
 MOST_VARIABLES_FOR_QUICK_TRY = 500  # it runs on the caller's stack
@@ -172,11 +173,20 @@ class Portfolio:
         else:
             task.scheduler.stop()
 
-    def simplify_further(self, task: Task) -> None:
+    def simplifier(self, task: Task) -> Simplifier:
         keeping = CLUSTERS | (POINTS if self.numbering else Z)
-        simplifier = Simplifier(self.component, self.settings.techniques, keeping, task)
+        return Simplifier(self.component, self.settings.techniques, keeping, task)
+
+    def simplify_further(self, task: Task) -> None:
+        simplifier = self.simplifier(task)
         budget = self.settings.budget
+        may_ask_cadical = self.settings.techniques.allows(BACKBONE)
         while not simplifier.settled:
+            if may_ask_cadical and task.conflicts >= self.settings.hard_conflicts:
+                may_ask_cadical = False
+                simplifier = self.simplifier(task)
+                with task.doing(BACKBONE.name):
+                    simplifier.database.add_units(backbone(self.component, task))
             budget *= 3
             simplifier.tighten(budget)
             self.prove_contractible(simplifier, budget, task)

@@ -65,6 +65,7 @@ class StepLimit(Timer):
         self.limit = limit
 
     def poll(self) -> None:
+        super().poll()
         if self.steps > self.limit:
             raise Cancelled
 

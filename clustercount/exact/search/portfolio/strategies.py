@@ -23,7 +23,7 @@ STRATEGIES = (SWEEP, ACTIVITY, DISSECT, SATURATE, SYMMETRIC, LOOKAHEAD, *FOR_GLU
 MOST_VARIABLES_FOR_LOOKAHEAD = 600
 LARGE = 10_000  # such a formula can only be counted if it falls apart quickly
 NARROW, WIDE = 40, 100
-CONFLICTS_PER_NODE_WHEN_STUCK = 300
+CONFLICTS_PER_NODE_WHEN_STUCK = 30
 
 
 def choose(formula: Formula) -> list[Strategy]:

@@ -1,0 +1,74 @@
+// The clusters and Z(-1) of a list of solutions.
+#include <algorithm>
+#include <iterator>
+
+#include "core/union_find.hpp"
+#include "listing/list.hpp"
+
+namespace listing {
+namespace {
+
+using search::Integer, search::Meter, search::Work;
+
+constexpr uint64_t STEPS_PER_SOLUTION = 4;
+
+// Inclusion and exclusion over the first variable's values. `slices` has, for each value, the
+// solutions of the other variables. A slice within another adds nothing: its boxes slide there.
+Integer z_of_slices(std::span<const Field> others, std::vector<Solutions> slices, Meter& meter) {
+    Integer z = 0;
+    std::ranges::stable_sort(slices, std::greater{}, &Solutions::size);
+    for (; !slices.empty(); slices.pop_back()) {
+        const Solutions& last = slices.back();
+        std::vector<Solutions> shared;
+        bool slides = false;
+        for (size_t at = 0; at + 1 < slices.size() && !slides; ++at) {
+            Solutions both;
+            std::ranges::set_intersection(slices[at], last, std::back_inserter(both));
+            meter[Work::listing] += 50 + STEPS_PER_SOLUTION * (slices[at].size() + last.size());
+            meter.tick();
+            slides = both.size() == last.size();
+            if (!both.empty()) shared.push_back(std::move(both));
+        }
+        if (!slides)
+            z = z + z_minus_one(others, last, meter) -
+                z_of_slices(others, std::move(shared), meter);
+    }
+    return z;
+}
+
+}  // namespace
+
+Integer z_minus_one(std::span<const Field> fields, const Solutions& solutions, Meter& meter) {
+    if (solutions.size() <= 1) return int64_t(solutions.size());
+    const Field field = fields.front();
+    meter[Work::listing] += 100 + STEPS_PER_SOLUTION * solutions.size();
+    std::vector<Solutions> slices;
+    uint64_t previous = UINT64_MAX;
+    for (uint64_t solution : solutions) {
+        const uint64_t value = field.of(solution);
+        if (value != previous) slices.emplace_back();
+        previous = value;
+        slices.back().push_back(solution - (value << field.shift));
+    }
+    return z_of_slices(fields.subspan(1), std::move(slices), meter);
+}
+
+// Raising one value by a fixed amount keeps the order, so one pass finds all such neighbours.
+uint64_t count_clusters(std::span<const Field> fields, const Solutions& solutions, Meter& meter) {
+    search::UnionFind joined(solutions.size());
+    uint64_t clusters = solutions.size();
+    for (Field field : fields)
+        for (uint64_t raise = 1; raise < field.values; ++raise) {
+            meter[Work::listing] += 2 * STEPS_PER_SOLUTION * solutions.size();
+            meter.tick();
+            for (uint32_t low = 0, high = 0; low < solutions.size(); ++low) {
+                if (field.of(solutions[low]) + raise >= field.values) continue;
+                const uint64_t neighbour = solutions[low] + (raise << field.shift);
+                while (high + 1 < solutions.size() && solutions[high] < neighbour) ++high;
+                if (solutions[high] == neighbour) clusters -= joined.unite(low, high);
+            }
+        }
+    return clusters;
+}
+
+}  // namespace listing
