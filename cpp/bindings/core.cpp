@@ -98,7 +98,6 @@ void bind_meter(nb::module_ module) {
                 self.tick();
             },
             "steps"_a, "Counts work that is done in Python or in a library.")
-        .def_prop_ro("largest", [](const Meter& self) { return self.progress.largest; })
         .def_prop_ro("steps", &Meter::steps)
         .def_prop_ro("nodes", [](const Meter& self) { return self.progress.nodes; })
         .def_prop_ro("conflicts", [](const Meter& self) { return self.progress.conflicts; })

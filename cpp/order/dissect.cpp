@@ -9,6 +9,8 @@
 namespace search {
 namespace {
 
+constexpr uint32_t HOPELESS = 80;  // as a width
+
 // bags[v] is v's neighbours when it was eliminated. What the budget leaves forms one last bag.
 struct Elimination {
     Graph bags;
@@ -49,6 +51,8 @@ public:
             result.order.push_back(v);
             result.width = std::max(result.width, uint32_t(graph_[v].size()));
             result.cost += cost_of_width(2 * uint32_t(graph_[v].size()));
+            // A hopeless order gets less time from here on.
+            if (result.width > HOPELESS) meter_.progress.width = result.width;
             eliminate(v);
         }
         size_t eliminated = result.order.size();
@@ -239,7 +243,7 @@ Ranking dissect(const Formula& formula, const Strategy& strategy, Meter& meter) 
     Graph graph = graph_of(formula, LONG_CLAUSE);
     Elimination best = decompose(graph);
     auto worth = [&] {
-        return best.width > 80 ? 0
+        return best.width > HOPELESS ? 0
                                : uint64_t(1000) * strategy.effort << std::min(best.width / 2, 14u);
     };
     if (Graph sparser = graph_of(formula, SHORT_CLAUSE); sparser.size() > graph.size() && worth()) {

@@ -21,9 +21,9 @@ struct Row {
     bool parity;
 };
 
-// A clause forbids the one assignment in which just its negated variables are 1.
-std::vector<Row> find_xors(Database& database, std::vector<ClauseId>& clauses) {
-    std::map<std::pair<std::vector<Variable>, bool>, std::map<unsigned, ClauseId>> groups;
+// The short clauses that may have enough fellows on the same variables. Hashes are quick to sort.
+std::vector<ClauseId> crowded_clauses(const Database& database) {
+    std::vector<std::pair<uint64_t, ClauseId>> hashed;
     for (ClauseId id = 0; id < database.end(); ++id) {
         const Clause& clause = database[id];
         if (clause.size() < 2 || clause.size() > WIDEST_FOUND) continue;
@@ -33,6 +33,29 @@ std::vector<Row> find_xors(Database& database, std::vector<ClauseId>& clauses) {
         if (!std::ranges::all_of(clause, frequent) ||
             std::ranges::adjacent_find(clause, {}, variable_of) != clause.end())
             continue;
+        uint64_t hash = 0, parity = 0;
+        for (Literal literal : clause) {
+            hash = (hash + variable_of(literal) + 1) * 0x9E3779B97F4A7C15;
+            parity ^= literal & 1;
+        }
+        hashed.emplace_back(hash ^ parity, id);
+    }
+    std::ranges::sort(hashed);
+    std::vector<ClauseId> crowded;
+    for (size_t first = 0, end = 0; first < hashed.size(); first = end) {
+        while (end < hashed.size() && hashed[end].first == hashed[first].first) ++end;
+        for (size_t at = first; at < end; ++at)
+            if (end - first >= size_t(1) << (database[hashed[at].second].size() - 1))
+                crowded.push_back(hashed[at].second);
+    }
+    return crowded;
+}
+
+// A clause forbids the one assignment in which just its negated variables are 1.
+std::vector<Row> find_xors(Database& database, std::vector<ClauseId>& clauses) {
+    std::map<std::pair<std::vector<Variable>, bool>, std::map<unsigned, ClauseId>> groups;
+    for (ClauseId id : crowded_clauses(database)) {
+        const Clause& clause = database[id];
         std::vector<Variable> variables;
         unsigned ones = 0;
         for (Literal literal : clause) {

@@ -47,7 +47,8 @@ def share_of(formula: Formula, strategy: Strategy, meter: Meter) -> float:
     if meter.conflicts > CONFLICTS_PER_NODE_WHEN_STUCK * (meter.nodes + 20):
         return 3 if strategy.order == Order.NONE else 0.3
     if strategy.symmetry:
-        return strategy.share / (1 + meter.steps / 1e9) ** 2  # it wins early or not at all
+        # It wins early or not at all, and each of its nodes reads the whole component.
+        return strategy.share / (1 + meter.steps / 1e9) ** 2 / (1 + formula.literals / 20_000)
     if 0 < meter.width <= NARROW:
         return 2.5 * strategy.share
     useless = min(formula.variables / 4, WIDE if strategy.order == Order.DISSECT else math.inf)
