@@ -55,7 +55,7 @@ class Draws:
         self._most_choices = 0
         self.logarithms.append(self._within(self.component, self.descent, 0, self.choices))
         if self._most_choices > self.choices:
-            self.choices = self._most_choices
+            self.choices = min(self._most_choices, self.component.barred)
         else:
             self.choices -= min(1 + self.choices // 16, self.choices - 1)
 
