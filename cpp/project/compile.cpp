@@ -11,7 +11,7 @@ std::vector<Variable> first_order(const Formula& formula, const Strategy& strate
     std::vector<Variable> order(formula.variables());
     std::iota(order.begin(), order.end(), 0);
     if (strategy.order == Order::none || strategy.order == Order::saturate) return order;
-    const std::vector<uint32_t> ranks = sweep(formula, strategy.seed, meter).ranks;
+    const std::vector<uint32_t> ranks = sweep(formula, strategy, meter).ranks;
     std::ranges::stable_sort(order, {}, [&](Variable v) { return ranks[v]; });
     return order;
 }
