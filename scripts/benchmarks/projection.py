@@ -13,10 +13,12 @@ import math
 import multiprocessing
 import os
 import resource
+import signal
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -57,8 +59,8 @@ def tididi(path: Path, report: Report) -> None:
 
     problem = cc.read(path, project=True)
     shown = [v + 1 for v in shown_of(problem)]
-    text = cc.to_dimacs(problem.projected(None))
-    report("solutions", tididi_cnf.count(text, mode="pmc", show=shown, mem_limit_mb=3000).count)
+    formula = SimpleNamespace(clauses=list(problem.clauses), nv=problem.variables)
+    report("solutions", tididi_cnf.count(formula, mode="pmc", show=shown, mem_limit_mb=3000).count)
 
 
 def tree_of_merges(problem: cc.Problem, report: Report) -> None:
@@ -90,6 +92,8 @@ def limited(work: Callable[[Report], None], seconds: int) -> Found:
             found.update([receiver.recv()])
     except EOFError:
         process.join()
+    if process.exitcode not in (0, -signal.SIGKILL, -signal.SIGXCPU):
+        found["failure"] = f"with status {process.exitcode}", 0
     return found
 
 

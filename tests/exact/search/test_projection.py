@@ -11,6 +11,7 @@ from clustercount.exact.search.count import count_with
 from clustercount.exact.search.projection import compile as compiling
 from clustercount.exact.search.projection import project
 from clustercount.exact.search.projection.compiler import ProjectedCompiler, search_compiler
+from clustercount.exact.search.projection.whole import count_by_whole
 from clustercount.problem import Problem
 from clustercount.queries.sample import Uniform
 from clustercount.results.events import Figure, Rigid, figures_in, ignore
@@ -71,10 +72,20 @@ def test_a_star_needs_no_common_witness():
 
 
 def test_one_cluster_in_the_whole_problem_needs_no_projection(monkeypatch):
-    monkeypatch.setattr(project.Projector, "finish", lambda _: pytest.fail("it was compiled"))
+    monkeypatch.setattr(project.Projector, "finish", lambda *_: pytest.fail("it was compiled"))
     loose = cc.generate("ksat", 150, 150, seed=1).hiding("1-75")
     found = figures(loose, without("forget", "quick_try"), ["clusters"])
     assert found == {"clusters": 1}
+
+
+def test_walks_unite_the_clusters_of_the_whole_problem():
+    united = 0
+    for seed in range(60):
+        problem = cc.generate("ksat", 10, 28 + seed % 8, seed=seed).hiding(f"1-{seed % 4 + 1}")
+        bounds, expected = [], len(brute.clusters(brute.solutions(problem)))
+        assert count_by_whole(DEFAULT, problem, bounds.append) == expected
+        united += bounds > [expected] > [1]
+    assert united > 5
 
 
 def test_a_rigid_projection_is_reported():

@@ -6,18 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from clustercount._native.diagrams import Bdd, clauses_of, project
-from clustercount._native.search import Order, Strategy
+from clustercount._native.search import Meter, Order, Strategy
 from clustercount.exact.compiled import Flat, booleans_of
 from clustercount.exact.search.encoding.encode import encode, encoding_of
 from clustercount.exact.search.encoding.encoding import BoxEncoding
 from clustercount.exact.search.projection.forget import forgotten
-from clustercount.exact.search.projection.pacing import Work, briefly, first_of
+from clustercount.exact.search.projection.pacing import Share, Work, briefly, first_of
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
 from clustercount.exact.search.techniques import QUICK_TRY
 from clustercount.problem import Clauses, Problem
 from clustercount.problem.sections import Rows
 
+STEPS_TO_HALVE_A_SHARE = 150_000_000
 WORTH_SIFTING, BYTES_TO_SIFT_A_NODE = 100, 100
 SIFTING_STEPS_PER_NODE, MOST_SIFTING_STEPS = 30_000, 2_000_000_000
 
@@ -25,6 +26,13 @@ SIFTING_STEPS_PER_NODE, MOST_SIFTING_STEPS = 30_000, 2_000_000_000
 class Method(NamedTuple):
     strategy: Strategy
     top_down: bool
+
+    def share(self, meter: Meter) -> float:
+        """A fixed order pays only by its cache hits, and elimination wins early or not at all."""
+        has_hits = meter.cache_hits > meter.nodes
+        if self.top_down and (self.strategy.order == Order.NONE or has_hits):
+            return self.strategy.share
+        return self.strategy.share / (1 + meter.steps / STEPS_TO_HALVE_A_SHARE)
 
 
 # A method from the top down splits on shown variables first if it has `barred_first`.
@@ -63,10 +71,9 @@ class Compilation:
                 return bdd
         return None
 
-    def patiently(self) -> Bdd:
-        shares: dict[Work[Bdd], float]
-        shares = {partial(self.run, each): each.strategy.share for each in METHODS}
-        return first_of(self.settings, self.formula.variables, shares)
+    def patiently(self, settings: Settings) -> Bdd:
+        shares: dict[Work[Bdd], Share] = {partial(self.run, each): each.share for each in METHODS}
+        return first_of(settings, self.formula.variables, shares)
 
     def run(self, method: Method, memory: int, timer: Timer) -> Bdd:
         strategy = method.strategy.replace(seed=self.settings.seed)
@@ -75,8 +82,8 @@ class Compilation:
 
 
 def flat_of(settings: Settings, problem: Problem) -> Flat:
-    compilation = Compilation(settings, forgotten(settings, problem) if problem.is_cnf else problem)
-    return as_flat(well_ordered(settings, compilation.quickly() or compilation.patiently()))
+    compilation = Compilation(settings, forgotten(settings, problem))
+    return as_flat(well_ordered(settings, compilation.quickly() or compilation.patiently(settings)))
 
 
 def as_flat(bdd: Bdd) -> Flat:

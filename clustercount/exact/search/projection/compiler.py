@@ -160,7 +160,7 @@ class ProjectedCompiler:
             self.emit(Activity("projecting"))
             self._is_projecting = True
             try:
-                self._projection = Projector(settings, self.problem).finish()
+                self._projection = Projector(settings, self.problem).finish(settings)
             finally:
                 self._is_projecting = False
         return self._projection

@@ -1,25 +1,27 @@
 """The figures of a projection: those of its plain part, times those of its lone diagrams."""
 
+import math
 from collections.abc import Collection, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import numpy as np
 
 from clustercount._native.diagrams import Bdd, Linkage, z_of
-from clustercount.exact.compiled import OutOfPatience, product
+from clustercount.exact.compiled import OutOfPatience, Pace, product
 from clustercount.exact.search.count import Reporter, count_clusters, count_solutions, count_with
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.product import multiply
-from clustercount.exact.search.projection.pacing import paced
+from clustercount.exact.search.projection.pacing import Sideline, paced
 from clustercount.exact.search.projection.project import Projection, Projector
+from clustercount.exact.search.projection.whole import count_by_whole
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
 from clustercount.exact.search.techniques import CLUSTERS, Invariant, Z
 from clustercount.problem import Problem
-from clustercount.results.events import Activity, AtMost, Emit, Event, Figure, Rigid, ignore
+from clustercount.results.events import Activity, AtMost, Emit, Event, Figure, Rigid
 
-WORK_ON_WHOLE = 250_000  # microseconds
+SHARE_OF_WHOLE = 0.5  # of the work on compiling
 
 
 def count_projected(
@@ -29,15 +31,10 @@ def count_projected(
     emit(Activity("projecting"))
     projector = Projector(settings, problem)
     if projector.pending and Figure.CLUSTERS in wanted:
-        # Each cluster's projection is connected, so there are no more than in the whole problem.
-        most = _clusters_of_whole(settings, projector.problem)
-        if most in (0, 1):
-            reporter.report_clusters(Figures(most, None if most else 0))
-        elif most is not None:
-            emit(AtMost(most))
-        if not reporter.missing:
-            return
-    projection = projector.finish()
+        _finish_beside_whole(projector, reporter)
+    if not reporter.missing:
+        return
+    projection = projector.finish(settings)
     if not projection.entangled and not projection.alone:
         count_with(settings, emit, projection.plain, reporter.missing, statistics)
         return
@@ -54,15 +51,28 @@ def count_projected(
             reporter.report({Figure.SOLUTIONS: figures.times(in_diagrams).z})
 
 
-def _clusters_of_whole(settings: Settings, problem: Problem) -> int | None:
-    """If they are soon counted."""
-    unwatched = Settings(settings.techniques, settings.memory, settings.cores, settings.seed)
-    impatient = replace(unwatched, recorder=settings.recorder).with_patience(WORK_ON_WHOLE)
-    with suppress(OutOfPatience, MemoryError):
-        for figures in count_clusters(impatient, ignore, replace(problem, shown=None), CLUSTERS):
-            if figures.clusters is not None:
-                return figures.clusters
-    return None
+def _finish_beside_whole(projector: Projector, reporter: Reporter) -> None:
+    """Until the projection is compiled, or the whole problem has given all that is wanted."""
+    settings, problem = projector.settings, projector.lightened
+
+    def by_whole(pace: Pace) -> int | None:
+        # The background would take these clusters for the user's.
+        own = replace(settings, pace=pace, background=None, memory=settings.memory // 3)
+        return count_by_whole(own, problem, lambda most: reporter.emit(AtMost(most)))
+
+    def give_turn(work: float) -> None:
+        if (clusters := whole.advance(SHARE_OF_WHOLE * work)) is not None:
+            reporter.report_clusters(Figures(clusters, None if clusters else 0))
+        if not reporter.missing:
+            raise OutOfPatience
+
+    with closing(Sideline(int(problem.sizes.sum()), by_whole)) as whole, suppress(OutOfPatience):
+        give_turn(1)
+        try:
+            projector.finish(settings.also_pacing(give_turn))
+        except MemoryError:
+            give_turn(math.inf)
+            raise
 
 
 def _count_clusters(emit: Emit, projection: Projection, wanted: Invariant) -> Iterator[Figures]:

@@ -1,16 +1,19 @@
 """Runs work on diagrams with room to recurse, and so that `Settings.pace` can end it."""
 
+import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from clustercount._native.search import Meter
+from clustercount.exact.compiled import OutOfPatience, Pace
 from clustercount.exact.search.portfolio.scheduler import (
     Cancelled,
     Scheduler,
     StepLimit,
     Task,
+    stack_for,
     with_stack,
 )
 from clustercount.exact.search.settings import Settings
@@ -18,6 +21,7 @@ from clustercount.exact.search.statistics import Timer
 
 Result = TypeVar("Result")
 Work = Callable[[int, Timer], Result]  # is given its bytes of memory, and its meter
+Share = Callable[[Meter], float]  # of the time, in the light of the work so far
 
 QUICK_STEPS = 5_000_000
 
@@ -32,8 +36,7 @@ def briefly(
     return None
 
 
-def first_of(settings: Settings, variables: int, rivals: Mapping[Work[Result], float]) -> Result:
-    """Each rival has a share of the time."""
+def first_of(settings: Settings, variables: int, rivals: Mapping[Work[Result], Share]) -> Result:
     results: list[Result] = []
 
     def run(rival: Work[Result], task: Task) -> None:
@@ -42,12 +45,9 @@ def first_of(settings: Settings, variables: int, rivals: Mapping[Work[Result], f
         results.append(result)
         task.scheduler.stop()
 
-    def share_of(rival: Work[Result], _: Meter) -> float:
-        return rivals[rival]
-
     scheduler = Scheduler(settings.cores, variables, settings.recorder)
     for rival in rivals:
-        scheduler.add(partial(run, rival), partial(share_of, rival))
+        scheduler.add(partial(run, rival), rivals[rival])
     if settings.pace:
         scheduler.keep_pace(settings.pace)
     for _ in scheduler.run():
@@ -59,4 +59,53 @@ def first_of(settings: Settings, variables: int, rivals: Mapping[Work[Result], f
 
 def paced(settings: Settings, variables: int, work: Work[Result]) -> Result:
     result = briefly(settings, variables, work)
-    return first_of(settings, variables, {work: 3}) if result is None else result
+    return first_of(settings, variables, {work: lambda _: 3}) if result is None else result
+
+
+class Sideline(Generic[Result]):
+    """A paced computation that runs only within calls of `advance`. Close it when done."""
+
+    def __init__(self, variables: int, work: Callable[[Pace], Result | None]) -> None:
+        self.result: Result | None = None
+        self._credit, self._is_over = 0.0, False
+        self._failure: BaseException | None = None
+        self._resumed, self._paused = threading.Semaphore(0), threading.Semaphore(0)
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        with stack_for(variables):
+            self._thread.start()
+
+    def advance(self, work: float) -> Result | None:
+        self._credit += work
+        if self._credit > 0 and not self._is_over:
+            self._resumed.release()
+            self._paused.acquire()
+        if self._failure:
+            raise self._failure
+        return self.result
+
+    def close(self) -> None:
+        self._is_over = True
+        self._resumed.release()
+        self._thread.join()
+
+    def _wait(self) -> None:
+        self._resumed.acquire()
+        if self._is_over:
+            raise OutOfPatience
+
+    def _pace(self, work: float) -> None:
+        self._credit -= work
+        if self._credit <= 0:
+            self._paused.release()
+            self._wait()
+
+    def _run(self, work: Callable[[Pace], Result | None]) -> None:
+        try:
+            self._wait()
+            self.result = work(self._pace)
+        except (OutOfPatience, MemoryError):
+            pass
+        except BaseException as failure:
+            self._failure = failure
+        self._is_over = True
+        self._paused.release()

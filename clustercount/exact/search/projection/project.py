@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from clustercount._native.diagrams import Bdd
 from clustercount.exact.compiled import booleans_of
 from clustercount.exact.search.projection.compile import Compilation, well_ordered
-from clustercount.exact.search.projection.forget import forgotten
+from clustercount.exact.search.projection.forget import forgetting
 from clustercount.exact.search.projection.pacing import QUICK_STEPS, briefly, paced
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.techniques import AS_CLAUSES
@@ -87,7 +87,8 @@ class Projector:
 
     def __init__(self, settings: Settings, problem: Problem) -> None:
         self.settings = settings
-        self.problem = forgotten(settings, problem) if problem.is_cnf else problem
+        stages = list(forgetting(settings, problem))
+        self.lightened, self.problem = stages[0], stages[-1]  # both have the same projection
         rows = self.rows = Rows(self.problem)
         self.is_plain = ~rows.holding(~rows.is_shown)
         self.clauses: list[Clauses] = []
@@ -98,9 +99,10 @@ class Projector:
             if not self.is_plain[component].all():
                 self._take(component)
 
-    def finish(self) -> Projection:
+    def finish(self, settings: Settings) -> Projection:
+        """The settings give the pace."""
         for section, compilation, is_whole in self.pending:
-            self._keep(section.shown, compilation.patiently(), is_whole)
+            self._keep(section.shown, compilation.patiently(settings), is_whole)
         self.pending.clear()
         is_left = self.rows.is_shown.copy()
         for each in self.alone:
