@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from functools import partial
+from numbers import Integral
 from typing import TYPE_CHECKING, TypeVar
 
 from clustercount.errors import InputError
@@ -30,8 +31,8 @@ Answer = TypeVar("Answer")
 
 CORES_TO_SPARE_ONE = 4
 BDD_DELAY = 1.0  # seconds; an easy instance should not pay for starting a second worker
-# On a projection either engine can be the only one to finish, and neither can tell that it will
-# not. So after this long the BDD engine has its turn, even if it must share a core.
+# The search is the quicker to project a formula, and the BDD engine anything else. But either can be
+# the only one to finish, so after this long the other has its turn, even if it must share a core.
 SECONDS_TO_PROJECT = 20.0
 AS_LAST_RESORT = math.inf
 COUNT_BEFORE_SAMPLING = 2.0  # seconds
@@ -62,11 +63,15 @@ class Traits:
     projected: bool
     has_tables: bool  # or any other constraint that is neither a clause nor an edge
     is_cnf_or_graph: bool = False
+    is_formula: bool = False  # a CNF, with any XOR lines
 
     @classmethod
     def of(cls, problem: "Problem") -> "Traits":
-        is_cnf_or_graph = problem.is_cnf_with_xors or problem.is_list_colouring
-        return cls(problem.shown is not None, bool(problem.constraints), is_cnf_or_graph)
+        is_formula = problem.is_cnf_with_xors
+        is_cnf_or_graph = is_formula or problem.is_list_colouring
+        return cls(
+            problem.shown is not None, bool(problem.constraints), is_cnf_or_graph, is_formula
+        )
 
     @property
     def obstacle_to_certificate(self) -> str | None:
@@ -102,8 +107,9 @@ class Counting:
             raise InputError("the number of cores must be at least 1")
         if self.only not in (None, *ONLY):
             raise InputError(f"only takes clusters or z, not {self.only!r}")
-        if not isinstance(self.distance, int) or self.distance < 1:
+        if not isinstance(self.distance, Integral) or self.distance < 1:
             raise InputError(f"the distance must be a whole number from 1, not {self.distance!r}")
+        object.__setattr__(self, "distance", int(self.distance))  # numpy's would not go into JSON
         if self.distance > 1 and self.only == "z":
             raise InputError("there is no Z(-1) for a distance above 1")
         if self.distance > 1 and self.certificate is not None:
@@ -187,8 +193,10 @@ def rivals(traits: Traits, counting: Counting, cores: int) -> list[Attempt]:
         return [Attempt(Engine.SEARCH, cores - 1), Attempt(Engine.BDD)]
     if cores >= CORES_TO_SPARE_ONE:
         return [Attempt(Engine.SEARCH, cores - 1), Attempt(Engine.BDD, delay=BDD_DELAY)]
-    if traits.projected:
+    if traits.projected and traits.is_formula:
         return [Attempt(Engine.SEARCH, cores), Attempt(Engine.BDD, delay=SECONDS_TO_PROJECT)]
+    if traits.projected:
+        return [Attempt(Engine.BDD), Attempt(Engine.SEARCH, cores, delay=SECONDS_TO_PROJECT)]
     if traits.has_tables:
         return [Attempt(Engine.SEARCH, cores), Attempt(Engine.BDD, delay=AS_LAST_RESORT)]
     return [Attempt(Engine.SEARCH, cores)]
@@ -315,7 +323,8 @@ def attempts_to_answer(
         return [Attempt(Engine(counting.engine), cores)]
     search, bdd = Attempt(Engine.SEARCH, cores), Attempt(Engine.BDD, delay=AS_LAST_RESORT)
     if traits.projected:
-        return [replace(search, patience=SECONDS_TO_PROJECT), bdd, search]
+        brief = replace(search, patience=SECONDS_TO_PROJECT)
+        return [brief, bdd, search] if traits.is_formula else [bdd, search]
     # The search visits each set of a variable's values, and a diagram only the distinct ones.
     return [bdd, search] if need is Need.EVERY_BOX and traits.has_tables else [search, bdd]
 

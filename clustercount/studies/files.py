@@ -222,11 +222,11 @@ def count_files(
     after another is spread over its workers. Other keywords are those of `read`.
     """
     options = {"solutions": solutions, "check": check, "only": only, **reading_options(reading)}
-    options["distance"] = None if distance == 1 else distance
     path = None if certificate is None else os.fspath(certificate)
     counting = Counting(solutions, engine, check, cores, seed, statistics, path, only, distance)
     kept_in = None if checkpoint is None else os.fspath(checkpoint)
     counting = replace(counting, checkpoint=kept_in, scheduler=scheduler)
     jobs = 1 if scheduler is not None and jobs is None else jobs
+    options["distance"] = None if counting.distance == 1 else counting.distance
     study = Study("count", options, counting, timeout, memory, jobs)
     return study_files(study, as_list(paths), reading, output, listener)

@@ -4,23 +4,18 @@ Each run is one process on one core, under a limit on CPU time that includes rea
 not the interpreter's start. The corpus has `mcc2022/projected/` with `mcc2022.tsv`, `counting/` and
 `maris05/`. The peers are `pyganak` and `tididi-cnf`.
 
-    python scripts/benchmarks/projection.py --corpus FOLDER competition --remainder 3 --modulus 8
+    python scripts/benchmark.py projection competition --corpus FOLDER --remainder 3 --modulus 8
 """
 
 import argparse
 import csv
 import math
-import multiprocessing
-import os
-import resource
-import signal
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+from limited import limited
 
 import clustercount as cc
 from clustercount.exact import plan
@@ -75,26 +70,9 @@ def within_two(problem: cc.Problem, report: Report) -> None:
     report("clusters", plan.compile_with(ignore, [SEARCH], problem, CountWithin(2).answer)[1])
 
 
-def limited(work: Callable[[Report], None], seconds: int) -> Found:
-    receiver, sender = multiprocessing.Pipe(duplex=False)
-
-    def child() -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        work(lambda name, value: sender.send((name, (value, time.process_time()))))
-
-    process = multiprocessing.get_context("fork").Process(target=child)
-    process.start()
-    sender.close()
-    found: Found = {}
-    try:
-        while True:
-            found.update([receiver.recv()])
-    except EOFError:
-        process.join()
-    if process.exitcode not in (0, -signal.SIGKILL, -signal.SIGXCPU):
-        found["failure"] = f"with status {process.exitcode}", 0
-    return found
+def timed(work: Callable[[Report], None], seconds: int) -> Found:
+    outcome = limited(lambda send: work(lambda name, value: send((name, value))), seconds)
+    return {name: (value, spent) for (name, value), spent in outcome.reports}
 
 
 def show(name: str, found: Found) -> None:
@@ -120,7 +98,7 @@ def competition(options: argparse.Namespace) -> int:
     faults = 0
     for path in paths:
         for name in options.solvers:
-            found = limited(partial(solvers[name], path), options.seconds)
+            found = timed(partial(solvers[name], path), options.seconds)
             show(f"{path.name} {name}", found)
             for figure in found:
                 finished[name, figure] = finished.get((name, figure), 0) + 1
@@ -140,18 +118,18 @@ def circuits(options: argparse.Namespace) -> int:
     both = [Figure.CLUSTERS, Figure.Z_MINUS_ONE]
     for path in sorted((options.corpus / "counting").iterdir()):
         if cc.read(path, project=True, lenient=True).shown is not None:
-            show(path.name, limited(partial(ours, SEARCH, both, path), options.seconds))
+            show(path.name, timed(partial(ours, SEARCH, both, path), options.seconds))
     return 0
 
 
 def distances(options: argparse.Namespace) -> int:
     rovers = cc.read(options.corpus / "maris05/rovers1_v01a.cnf")
-    show("rovers1_v01a", limited(partial(tree_of_merges, rovers), options.seconds))
+    show("rovers1_v01a", timed(partial(tree_of_merges, rovers), options.seconds))
     for seed in range(options.seeds):
         formula = cc.generate("ksat", 100, 410, seed=seed)
-        show(f"3-SAT, seed {seed}", limited(partial(tree_of_merges, formula), options.seconds))
+        show(f"3-SAT, seed {seed}", timed(partial(tree_of_merges, formula), options.seconds))
     driverlog = cc.read(options.corpus / "maris05/driverlog1_ks99i.cnf")
-    show("driverlog1_ks99i at 2", limited(partial(within_two, driverlog), options.seconds))
+    show("driverlog1_ks99i at 2", timed(partial(within_two, driverlog), options.seconds))
     return 0
 
 
@@ -169,7 +147,3 @@ def main() -> int:
     parser.add_argument("--seeds", type=int, default=10, help="how many random formulas")
     options = parser.parse_args()
     return parts[options.part](options)
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

@@ -23,6 +23,9 @@ def test_both_engines_get_their_turn_at_a_projected_problem(cores):
     search, bdd = attempts(traits, Counting(), cores)
     assert (search.engine, bdd.engine, search.delay) == ("search", "bdd", 0)
     assert bdd.delay < math.inf
+    colouring = Traits.of(CASES["petersen"][0].hiding("1"))
+    chosen = attempts(colouring, Counting(), cores)
+    assert {each.engine for each in chosen if each.delay < math.inf} == {"search", "bdd"}
 
 
 def test_the_bdd_engine_joins_the_race_on_a_hard_instance(monkeypatch):
