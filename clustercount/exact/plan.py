@@ -31,7 +31,7 @@ Answer = TypeVar("Answer")
 
 CORES_TO_SPARE_ONE = 4
 BDD_DELAY = 1.0  # seconds; an easy instance should not pay for starting a second worker
-# The search is the quicker to project a formula, and the BDD engine anything else. But either can be
+# The search is quicker to project a formula, and the BDD engine anything else. But either can be
 # the only one to finish, so after this long the other has its turn, even if it must share a core.
 SECONDS_TO_PROJECT = 20.0
 AS_LAST_RESORT = math.inf
