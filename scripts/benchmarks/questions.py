@@ -77,6 +77,7 @@ def unigen(problem: cc.Problem) -> None:
     sampler = pyunigen.Sampler()
     for clause in problem.clauses:
         sampler.add_clause(list(clause))
+    sampler.add_clause([problem.variables, -problem.variables])  # declares those in no clause
     drawn = sampler.sample(num=SAMPLES, sampling_set=list(problem.names))[2]
     assert len(drawn) >= SAMPLES
 
