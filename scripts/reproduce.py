@@ -35,8 +35,9 @@ DEGREES = (1.5, 2, 2.5, 3, 3.5, 4, 4.4, 4.5, 4.6, 4.69, 4.8)
 FREEZING_POINT = 4.254
 # The number of formulas is the product of these two. Small ones are cheap. So are dense ones, and
 # few of those are satisfiable.
-SIZES = {25: 30, 50: 30, 100: 25, 150: 10, 200: 5}
-DENSITIES = {4: 2, 4.1: 3, 4.2: 6, 4.3: 10, 4.4: 16}
+SIZES = {25: 30, 50: 30, 100: 25, 150: 18, 200: 9}
+DENSITIES = {4: 2, 4.1: 3, 4.2: 6, 4.3: 10, 4.4: 16, 4.5: 24}
+SURVEYED = (4, 4.1, 4.2, 4.3)  # further up, SP does not converge
 # A method with its options, and the share that Bauke reports for it.
 SUDOKU = {
     "max-product": "71%",
@@ -44,6 +45,8 @@ SUDOKU = {
     "sum-product --schedule random": "63%",
     "combined": "-",
 }
+
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"]  # as in a report
 
 Row = dict[str, str]
 Line = dict[float, float]  # NaN where there is no number
@@ -108,6 +111,7 @@ def figure_with_limits(path: Path, measured: list[Row], lines: dict[str, Line]) 
     with matplotlib.rc_context({"font.size": 8, "pdf.fonttype": 42, "svg.hashsalt": ""}):
         figure = Figure((3.4, 3.1), layout="constrained")
         axes = figure.subplots()
+        axes.set_prop_cycle(color=COLOURS)
         for marker, (label, rows) in zip("osD^vP", curves_of(measured).items(), strict=False):
             x, mean, low, high = (
                 np.array([float(row[name] or "nan") for row in rows])
@@ -121,7 +125,7 @@ def figure_with_limits(path: Path, measured: list[Row], lines: dict[str, Line]) 
         axes.set(xlabel=axis, ylabel="ln(clusters) / n")
         axes.spines[["top", "right"]].set_visible(False)
         lacking = sum(int(row["lacking"]) for row in measured)
-        remark = f"{lacking or 'No'} instances lacking"
+        remark = f"Instances lacking: {lacking}"
         place: dict[str, Any] = {"loc": "outside lower center", "ncols": 2, "frameon": False}
         figure.legend(title=remark, fontsize=7, title_fontsize=7, **place)
         for ending in (".pdf", ".svg"):
@@ -154,7 +158,7 @@ def kss(setting: Setting) -> None:
     limit = "--timeout 120"
     setting.sweep("3sat", f"ksat -n 90 --density 4 {limit}", 200)
     everything = f"--methods z,covers,bp-1,sp --marginals {limit}"
-    setting.sweep("3sat-covers", f"ksat -n 90 --density 4 {everything}", 50)
+    setting.sweep("3sat-covers", f"ksat -n 90 --density 4 {everything}", 25)
     setting.sweep("3col", f"graph -n 50 --density 2:4.5:0.5 {limit}", 20)
     setting.sweep("3col-marginals", f"graph -n 30 --density 3.5 --marginals {limit}", 50)
     setting.run("report 3sat.jsonl 3sat-covers.jsonl -o 3sat/")
@@ -199,7 +203,7 @@ def freezing(setting: Setting) -> None:
     complexity = setting.rows("freezing/3-sat-complexity.csv")
     frozen = setting.rows("freezing/3-sat-whitening-cores.csv")
     n = setting.scaled(100_000)
-    surveys = {d: setting.estimates("ksat", n, round(d * n), "sp")[0] for d in DENSITIES}
+    surveys = {d: setting.estimates("ksat", n, round(d * n), "sp")[0] for d in SURVEYED}
     lines = {f"SP, n = {n:,}": surveys}
     figure_with_limits(setting.output / "freezing" / "against-sp", complexity, lines)
 
@@ -212,6 +216,7 @@ def freezing(setting: Setting) -> None:
 
     header = ["density", *DENSITIES]
     predicted = [*lines, *(f"{y:.4f}" for y in surveys.values())]
+    predicted += ["-"] * (len(header) - len(predicted))
     show("ln(clusters) / n (satisfiable formulas)", header, [*table(complexity, 4), predicted])
     show("The share with a core in every cluster (satisfiable formulas)", header, table(frozen, 2))
     print(f"\n{sum(int(row['lacking']) for row in frozen)} formulas are left out.")
