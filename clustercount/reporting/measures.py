@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from clustercount.studies.records import Cell, Record
+from clustercount.studies.records import LIMITS, Cell, Record
 
 Key = TypeVar("Key", bound=Hashable)
 Measure = Callable[[Record], float | None]
@@ -56,6 +56,8 @@ def cells(record: Record) -> dict[str, Cell]:
     """The record's estimates. A plain count has one too: its Z(-1)."""
     if record.estimates is None and record.z_minus_one is not None:
         return {"z": Cell.exact(record.z_minus_one, record.seconds)}
+    if record.estimates is None and record.status in LIMITS and record.distance == 1:
+        return {"z": Cell(record.status, seconds=record.seconds)}
     return record.estimates or {}
 
 

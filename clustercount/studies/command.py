@@ -22,9 +22,9 @@ def _joined(words: Iterable[object]) -> str:
 
 
 def reading_words(options: Mapping[str, Any]) -> list[str]:
-    """The options of reading that are not at their defaults, as they are typed."""
+    """The options that say which problem is counted, as they are typed. Defaults are left out."""
     words = []
-    for name, default in DEFAULT_READING.items():
+    for name, default in (DEFAULT_READING | {"distance": None}).items():
         value = options.get(name, default)
         if value == default or value == []:
             continue

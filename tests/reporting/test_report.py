@@ -224,3 +224,18 @@ def test_the_table_of_instances(folder):
     assert r"a\_1.cnf & 5 & 7 & -- & 338,100 & $-$1.24${}\times10^{23}$" in latex
     assert latex.isascii()
     assert (folder / "out.html").read_text().count("<tr>") == 4
+
+
+def test_a_count_that_lacks_only_z_is_lacking():
+    records = [Record("a", clusters=1, z_minus_one=1), Record("b", "timeout", clusters=1)]
+    (row,) = summary.methods_table(records).rows
+    assert (row[2], row[8]) == ("1/1 (100%)", "1")
+
+
+def test_a_count_at_a_distance_is_a_row_of_its_own(folder):
+    (folder / "a.cnf").write_text("p cnf 2 2\n1 2 0\n-1 -2 0\n")
+    records = [cc.count_files("a.cnf", distance=d, output=f"{d}.jsonl")[0] for d in (1, 2)]
+    cc.report(records, "out.md", per_instance=True)
+    first, second = (folder / "out.md").read_text().splitlines()[4:6]
+    assert first.startswith("| a.cnf | 2 | 2 | - | 2 |")
+    assert second.startswith("| a.cnf --distance=2 | 2 | 2 | - | 1 |")
