@@ -10,8 +10,7 @@ import numpy as np
 from clustercount.errors import InputError
 from clustercount.problem import Clauses
 from tests import brute
-from tests.checker.certifying import figures_in, small_problem, verdict, written
-from tests.exact.search.mixes import random_settings
+from tests.checker.certifying import figures_in, mixed_settings, small_problem, verdict, written
 
 NUMBER = re.compile(r"-?\d+")
 LIST = re.compile(r"[-\d ]*;")
@@ -131,7 +130,7 @@ def judge(problem, text, truth=None):
 def trial(seed, damages, swaps):
     """How often each outcome came, for one problem's certificate."""
     rng, problem = random.Random(seed), small_problem(seed)
-    text = written(problem, random_settings(seed), solutions=rng.random() < 0.2)
+    text = written(problem, mixed_settings(seed), solutions=rng.random() < 0.2)
     truth, outcomes = brute.figures(problem), Counter()
     assert judge(problem, text, truth) == "accepted"
     for _ in range(damages):

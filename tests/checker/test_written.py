@@ -13,7 +13,7 @@ from clustercount.exact.search.certificate import ruled
 from clustercount.exact.search.portfolio.strategies import ACTIVITY, STRATEGIES, SYMMETRIC
 from clustercount.exact.search.techniques import EVERYTHING, Technique
 from tests import brute
-from tests.checker.certifying import figures_in, small_problem, verdict, written
+from tests.checker.certifying import figures_in, mixed_settings, small_problem, verdict, written
 from tests.exact.search import mixes
 from tests.fuzzing import instances
 
@@ -26,7 +26,7 @@ def test_figures_equal_brute_force_under_any_mix_of_techniques():
     used = Counter()
     for seed in range(200):
         problem = small_problem(seed)
-        text = written(problem, mixes.random_settings(seed), solutions=True)
+        text = written(problem, mixed_settings(seed), solutions=True)
         found = verdict(problem, text)
         assert found.valid, (seed, found)
         assert figures_in(found) == brute.figures(problem), seed
