@@ -78,8 +78,10 @@ def show_telling(instance: Instance, found: Explanation) -> None:
     if not found.telling:
         say_paragraph("No variable was found that two clusters freeze at different values.")
         return
-    which = "every two clusters" if found.tells_all else "some of the clusters"
-    say_paragraph(f"The values of {plural(len(found.telling), 'variable')} tell {which} apart:")
+    which = (
+        "every two clusters apart" if found.tells_all else "clusters apart, though perhaps not all"
+    )
+    say_paragraph(f"The values of {plural(len(found.telling), 'variable')} tell {which}:")
     say(f"    {listed(instance, found.telling)}")
 
 
@@ -171,7 +173,7 @@ def show(instance: Instance, found: Explanation, reading: Reading) -> None:
     if found.betti is not None:
         show_holes(found, found.betti)
     elif found.z_minus_one != found.clusters:
-        say_paragraph("Z(-1) differs because some cluster has holes, which --holes counts.")
+        say_paragraph("Z(-1) differs because some cluster has holes. --holes tries to count them.")
 
 
 @click.command()

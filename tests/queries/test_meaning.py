@@ -5,10 +5,12 @@ from math import comb
 import networkx as nx
 import pytest
 
+from clustercount import generate
 from clustercount.problem import Problem, Xor
 from clustercount.queries.distances import CountWithin, FindTree
 from clustercount.queries.explain import explain
 from clustercount.queries.explain.explain import Explain
+from tests import brute
 from tests.closed_forms import shifted
 
 both_engines = pytest.mark.parametrize("compile_", ["bdd", "search"], indirect=True)
@@ -81,6 +83,17 @@ def test_blocks_of_equal_variables_merge_at_their_lengths(compile_):
 
 @both_engines
 def test_many_clusters_are_told_apart_by_a_support(compile_, monkeypatch):
-    monkeypatch.setattr(explain, "MOST_CLUSTERS_TO_LIST", 2)
+    monkeypatch.setattr(explain, "MOST_CLUSTERS_TO_PAIR", 2)
     found = Explain(holes=False).answer(compile_(parity(12)))
     assert (found.telling, found.support, found.tells_all) == (*[tuple(range(11))] * 2, True)
+
+
+@both_engines
+@pytest.mark.parametrize("seed", range(4))
+def test_a_support_is_said_to_tell_all_only_if_it_does(seed, compile_, monkeypatch):
+    monkeypatch.setattr(explain, "MOST_CLUSTERS_TO_PAIR", 1)
+    problem = generate("ksat", 9, 28, seed=seed)
+    clusters = brute.clusters(brute.solutions(problem))
+    found = Explain(holes=False).answer(compile_(problem))
+    patterns = {tuple(min(each)[v] for v in found.telling) for each in clusters}
+    assert found.tells_all == (len(patterns) == len(clusters))

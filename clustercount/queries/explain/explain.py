@@ -7,11 +7,11 @@ from operator import or_
 from clustercount.exact.compiled import Box, Compiler, Part, product, shown_of
 from clustercount.problem import Problem
 from clustercount.queries.explain.holes import betti_numbers
-from clustercount.queries.explain.telling import greedily, support_of
+from clustercount.queries.explain.telling import greedily, is_told_apart, support_of
 from clustercount.queries.question import Question
 from clustercount.results.events import Activity, Event
 
-MOST_CLUSTERS_TO_LIST = 200
+MOST_CLUSTERS_TO_PAIR = 200
 
 
 @dataclass(frozen=True)
@@ -79,19 +79,15 @@ def _factors(
 
 def _with_telling(problem: Problem, parts: list[Part], account: Account) -> Account:
     never_change, is_rigid = set(account.never_change), account.clusters == account.solutions > 1
-    telling: list[int] = []
-    among_many: list[int] = []
-    tells_all = True
-    for part in parts:
-        if part.clusters > MOST_CLUSTERS_TO_LIST:
-            among_many += never_change.intersection(part.variables.tolist())
-            tells_all &= part.clusters == part.solutions
-        elif part.clusters > 1:
-            own, is_enough = greedily(part)
-            telling += own
-            tells_all &= is_enough
+    few = [part for part in parts if 1 < part.clusters <= MOST_CLUSTERS_TO_PAIR]
+    many = [part for part in parts if part.clusters > MOST_CLUSTERS_TO_PAIR]
+    among_many = never_change.intersection(v for part in many for v in part.variables.tolist())
     support = support_of(problem, sorted(never_change if is_rigid else among_many))
-    telling += set(among_many).intersection(support)
+    telling = among_many.intersection(support)
+    tells_all = all(is_told_apart(part, telling) for part in many)
+    for own, is_enough in map(greedily, few):
+        telling.update(own)
+        tells_all &= is_enough
     account = replace(account, telling=tuple(sorted(telling)), tells_all=tells_all)
     if not is_rigid:
         return account

@@ -1,6 +1,6 @@
 """A few variables whose values tell the clusters apart. They need not be the fewest possible."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from clustercount.problem.packing import Packing
 from clustercount.queries.paths.oracle import Oracle
 from clustercount.queries.paths.race import Race
 
+MOST_CLUSTERS_TO_LIST = 10_000
 WORK_ON_SUPPORT, WORK_ON_ONE_VARIABLE = 3_000_000, 50_000  # microseconds
 
 
@@ -33,6 +34,17 @@ def greedily(part: Part) -> tuple[list[int], bool]:
         gains -= is_parted[is_left & is_parted[:, best]].sum(axis=0)
         is_left &= ~is_parted[:, best]
     return chosen, not is_left.any()
+
+
+def is_told_apart(part: Part, variables: Collection[int]) -> bool:
+    """By a support of the variables that never change. False if there are too many to compare."""
+    if part.clusters == part.solutions:
+        return True
+    if part.clusters > MOST_CLUSTERS_TO_LIST:
+        return False
+    is_chosen = np.isin(part.variables, list(variables))
+    shapes = (part.shape(part.ranked(rank)) for rank in range(part.clusters))
+    return len({each.least[is_chosen].tobytes() for each in shapes}) == part.clusters
 
 
 def support_of(problem: Problem, variables: Sequence[int]) -> list[int]:
