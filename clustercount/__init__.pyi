@@ -33,7 +33,7 @@ from .errors import WorkerError as WorkerError
 from .problem import Problem as Problem
 from .problem.csp import Model as Model
 from .reporting.histogram import plot_sizes as plot_sizes
-from .reporting.merges import plot_merges as plot_merges
+from .reporting.merge_tree import plot_merges as plot_merges
 from .reporting.report import report as report
 from .reporting.solution_graph import draw as draw
 from .results.answers import Compiled as Compiled

@@ -17,7 +17,7 @@ from clustercount.cli.output import say, say_paragraph
 from clustercount.cli.text import number, plural, table
 from clustercount.errors import Interrupted, LimitReached
 from clustercount.reporting.histogram import plot_sizes
-from clustercount.reporting.merges import plot_merges
+from clustercount.reporting.merge_tree import plot_merges
 from clustercount.reporting.pictures import check_plot
 from clustercount.results.answers import Assignment
 

@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
-from clustercount.errors import InputError
 from clustercount.formats.source import Readable, Source, load, quoted
 from clustercount.problem import Problem
 
@@ -18,21 +17,8 @@ _SECOND = "a second solution begins; give one in each file"
 
 def spelled(problem: Problem, name: Hashable, value: Hashable) -> str:
     """NAME=VALUE as `read_assignment` takes it, with labels where they are unambiguous."""
-    variable = problem.index_of(name, strict=False)
-    if own := problem.value_labels.get(variable):
-        index = problem.value_index(variable, value)
-        label = own.get(index)
-        value = label if _finds(index, problem.value_index, variable, label) else value
-    elif label := problem.labels.get(variable):
-        name = label if _finds(variable, problem.index_of, label, False) else name
+    [(name, value)] = problem.labelled({name: value}).items()
     return f"{_word(name)}={_word(value)}"
-
-
-def _finds(expected: int, find: Callable[..., int], *arguments: object) -> bool:
-    try:
-        return find(*arguments) == expected
-    except InputError:
-        return False
 
 
 def _word(item: Hashable) -> str:

@@ -225,6 +225,22 @@ class Problem:
         """A point as {name: value}."""
         return {n: domain[i] for n, domain, i in zip(self.names, self.domains, point, strict=True)}
 
+    def labelled(self, by_name: Mapping[Any, Any]) -> dict[Hashable, Any]:
+        """A solution, or marginals, under the file's labels wherever those are unambiguous.
+
+        Every function that takes a solution also takes it in this form.
+        """
+        by_label = {}
+        for name, value in by_name.items():
+            variable = self.index_of(name, strict=False)
+            if own := self.value_labels.get(variable):
+                values = Finder(self.domains[variable], own)
+                value = values.label_of(values.find(value)) or value
+            else:
+                name = self._finder.label_of(variable) or name
+            by_label[name] = value
+        return by_label
+
     def indexed(self, assignment: Mapping[Any, Any]) -> dict[int, int]:
         """A partial assignment {name: value} as {variable: value index}.
 

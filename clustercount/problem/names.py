@@ -52,6 +52,13 @@ class Finder:
             raise InputError(f"{text} is ambiguous: more than one goes by that name")
         return index
 
+    def label_of(self, index: int | None) -> str | None:
+        """An item's label, if that finds this item again."""
+        if index is None or (label := self._labels.get(index)) is None:
+            return None
+        named = self._named(label)
+        return label if (self._by_label[label] if named is None else named) == index else None
+
     def _named(self, wanted: Hashable) -> int | None:
         text = str(wanted)
         if not isinstance(self._items, range):

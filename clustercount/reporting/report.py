@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from clustercount.api.output import PathName, check_output, writing
 from clustercount.errors import InputError
 from clustercount.reporting import summary
-from clustercount.reporting.merge import merged
+from clustercount.reporting.distinct import merged
 from clustercount.reporting.page import page
 from clustercount.reporting.panels import panels
 from clustercount.reporting.per_instance import instance_table, spreadsheet

@@ -61,3 +61,12 @@ def test_a_pseudo_boolean_solvers_line():
 def test_several_solutions_are_refused(text):
     with pytest.raises(cc.InputError, match="one in each file"):
         read_assignment(io.StringIO(text))
+
+
+def test_python_gives_labels_where_they_are_unambiguous():
+    problem = cc.read(io.StringIO(TEXTS["labels.cnf"]))
+    [solution] = cc.sample(problem)
+    labelled = problem.labelled(solution)
+    assert list(labelled) == ["root", 'Intel "Core" i5', "a=b", 4, 5, 6, "{x}", "c"]
+    assert problem.point(labelled) == problem.point(solution)
+    assert problem.labelled(cc.marginals(problem).marginals)["root"] == {frozenset([0, 1]): 1}
