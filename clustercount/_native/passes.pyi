@@ -43,6 +43,11 @@ def thin_twins(
     budget: int,
     meter: clustercount._native.search.Meter,
 ) -> bool: ...
+def unravel(
+    database: clustercount._native.search.Database,
+    budget: int,
+    meter: clustercount._native.search.Meter,
+) -> bool: ...
 def vivify(
     database: clustercount._native.search.Database,
     budget: int,

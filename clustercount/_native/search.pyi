@@ -177,8 +177,6 @@ class Meter:
         """Counts work that is done in Python or in a library."""
 
     @property
-    def largest(self) -> int: ...
-    @property
     def steps(self) -> int: ...
     @property
     def nodes(self) -> int: ...
@@ -266,6 +264,9 @@ def count_kinds(formula: Formula) -> int:
 
 def branching_order(formula: Formula, strategy: Strategy, meter: Meter) -> NDArray[numpy.uint32]:
     """The variables of a connected formula, in the strategy's order."""
+
+def width_of(formula: Formula, strategy: Strategy, meter: Meter) -> int:
+    """The width of the strategy's order."""
 
 class ListColouring:
     @staticmethod

@@ -1,6 +1,7 @@
 // The routines on graphs that the search engine and message passing share.
 #include "bindings/common.hpp"
 #include "core/fold.hpp"
+#include "core/starve.hpp"
 
 using namespace nb::literals;
 
@@ -11,6 +12,13 @@ void bind_graphs(nb::module_ module) {
             return to_numpy(unlocked([&] { return graphs::components(count, rows(links)); }));
         },
         "count"_a, "links"_a);
+    module.def(
+        "starve",
+        [](Ragged edges, Array<int32_t> owner_of, Array<uint8_t> alive) {
+            return to_numpy(
+                unlocked([&] { return graphs::starve(rows(edges), view(owner_of), copy(alive)); }));
+        },
+        "edges"_a, "owner_of"_a, "alive"_a);
     module.def(
         "peel_and_fold",
         [](Ragged neighbours, int32_t most_neighbours, bool fold) {

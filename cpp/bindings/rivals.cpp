@@ -27,6 +27,12 @@ void bind_rivals(nb::module_ module) {
         },
         "formula"_a, "strategy"_a, "meter"_a,
         "The variables of a connected formula, in the strategy's order.");
+    module.def(
+        "width_of",
+        [](const Formula& formula, const Strategy& strategy, Meter& meter) {
+            return arrange(formula, strategy, meter).ranking.width;
+        },
+        "formula"_a, "strategy"_a, "meter"_a, Unlocked(), "The width of the strategy's order.");
     nb::class_<ListColouring> colouring(module, "ListColouring");
     colouring
         .def_static(

@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from clustercount._native.search import Formula, prove_rigid
+from clustercount._native.passes import unravel
+from clustercount._native.search import Database, Formula, prove_rigid
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.portfolio.portfolio import Portfolio
 from clustercount.exact.search.preprocess.simplify import Simplifier
 from clustercount.exact.search.product import multiply
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
-from clustercount.exact.search.techniques import CLUSTERS, Invariant, Z
+from clustercount.exact.search.techniques import CLUSTERS, UNRAVEL, Invariant, Z
 
 BUDGET_PER_LITERAL = 20
+UNRAVELLING_PER_LITERAL = 200
 
 
 def first_budget(settings: Settings, formula: Formula) -> int:
@@ -61,6 +63,27 @@ def count_components(
 
 
 def count_component(
+    settings: Settings, component: Formula, wanted: Invariant, patient: bool
+) -> Iterator[Figures]:
+    if CLUSTERS not in wanted or not unravels(settings, component):
+        yield from search_component(settings, component, wanted, patient)
+        return
+    yield (connected := Figures(clusters=1))
+    if Z in wanted:
+        yield from map(connected.merged, search_component(settings, component, Z, patient))
+
+
+def unravels(settings: Settings, component: Formula) -> bool:
+    """True if that leaves nothing, so that there is one cluster."""
+    if component.barred or not settings.techniques.allows(UNRAVEL, CLUSTERS):
+        return False
+    database, timer = Database(component), Timer(settings.recorder)
+    with timer.doing(UNRAVEL.name):
+        unravel(database, UNRAVELLING_PER_LITERAL * component.literals, timer)
+    return not database.components()
+
+
+def search_component(
     settings: Settings, component: Formula, wanted: Invariant, patient: bool
 ) -> Iterator[Figures]:
     portfolio = Portfolio(settings, component, wanted, patient)

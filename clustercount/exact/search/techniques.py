@@ -58,6 +58,8 @@ BACKBONE = Technique("backbone", EVERYTHING)
 LISTING = Technique("listing", CLUSTERS | Z)
 # Search a small graph's colourings by lists of colours, and not by clauses.
 LIST_COLOURING = Technique("list_colouring", Z | SOLUTIONS)
+# Prove that there is one cluster by taking the formula apart from its loose ends.
+UNRAVEL = Technique("unravel", CLUSTERS)
 
 OTHER_TECHNIQUES = (
     DECODE,
@@ -69,4 +71,5 @@ OTHER_TECHNIQUES = (
     BACKBONE,
     LISTING,
     LIST_COLOURING,
+    UNRAVEL,
 )

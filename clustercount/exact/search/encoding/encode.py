@@ -46,9 +46,11 @@ class Encoder:
 
         widths = counts[counts != 2]
         some_value = Clauses(-self.avoided[live][sizes != 2], np.append(0, np.cumsum(widths)))
-        self.arrays.append(some_value)
-        for values in some_value if exact else ():
-            self.at_most_one(values)
+        if exact:
+            for values in some_value:
+                self.exactly_one(values)
+        else:
+            self.arrays.append(some_value)
 
     def avoids(self, variable: int) -> Literals:
         return self.avoided[self.starts[variable] : self.starts[variable + 1]]
@@ -61,10 +63,15 @@ class Encoder:
         rows = rows[(rows != TRUE).all(axis=1)]
         self.arrays.append(Clauses(rows.ravel(), np.arange(len(rows) + 1) * rows.shape[1]))
 
-    def at_most_one(self, literals: Sequence[int]) -> None:
+    def exactly_one(self, literals: Sequence[int]) -> None:
+        """A clause of very many values would tie them all together, so the ladder says it."""
+        self.lists.append(self.at_most_one(literals))
+
+    def at_most_one(self, literals: Sequence[int]) -> Sequence[int]:
+        """Returns a clause that, if the encoding is exact, says that one of them is true."""
         if len(literals) <= MOST_PAIRWISE:
             self.lists += [(-a, -b) for a, b in combinations(literals, 2)]
-            return
+            return literals
         earlier = literals[0]
         for literal, some in zip(
             literals[1:], self.helpers(len(literals) - 1).tolist(), strict=True
@@ -73,6 +80,7 @@ class Encoder:
             if self.exact:
                 self.lists.append((earlier, literal, -some))
             earlier = some
+        return [earlier]
 
     def add_clauses(self, clauses: Clauses) -> None:
         places = self.starts[np.abs(clauses.literals) - 1] + (clauses.literals < 0)
@@ -172,7 +180,7 @@ def encoding_of(
     for variable, values in (allowed or {}).items():
         masks[variable][:] = np.isin(np.arange(len(masks[variable])), list(values))
     constraints = [as_diagram(each, problem.sizes) for each in problem.constraints]
-    narrow(masks, [each for each in constraints if isinstance(each, Diagram)])
+    narrow(live, starts, [each for each in constraints if isinstance(each, Diagram)])
 
     encoder = Encoder(starts, live, exact)
     encoder.add_clauses(problem.clauses)

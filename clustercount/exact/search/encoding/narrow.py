@@ -3,13 +3,13 @@
 Such a value is in no solution, so the solution set, and with it every figure, stays the same.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clustercount._native.graphs import starve
 from clustercount.problem import AllDifferent, Constraint, Diagram, Table, Xor
 from clustercount.problem.diagrams import diagram_of
 
@@ -41,17 +41,32 @@ def usable_cells(diagram: Diagram, live: Sequence[Mask]) -> list[Mask]:
     return cells
 
 
-def narrow(live: Sequence[Mask], diagrams: Sequence[Diagram]) -> None:
-    """Clear in `live`, a mask for each variable, the values that a diagram does not support."""
-    watching = defaultdict(list)
+def narrow(live: Mask, starts: NDArray[np.int64], diagrams: Sequence[Diagram]) -> None:
+    """Clear in `live` the values that a diagram does not support. Those of v begin at `starts[v]`.
+
+    `cpp/core/starve.hpp` says what groups and owners are. The values are the first owners.
+    """
+    if not diagrams:
+        return
+    edges, owner_of, groups, owners = [], [], 0, len(live)
+
+    def new_groups(first_owner: int, count: int) -> int:
+        nonlocal groups
+        owner_of.append(np.arange(first_owner, first_owner + count, dtype=np.int32))
+        groups += count
+        return groups - count
+
     for diagram in diagrams:
-        for variable in diagram.scope:
-            watching[variable].append(diagram)
-    pending = dict.fromkeys(diagrams)
-    while pending:
-        diagram, _ = pending.popitem()
-        for variable, cells in zip(diagram.scope, usable_cells(diagram, live), strict=True):
-            supported = cells.any(axis=0)
-            if (live[variable] != supported).any():
-                live[variable][:] = supported
-                pending.update((each, None) for each in watching[variable] if each is not diagram)
+        widths_below = [*map(len, diagram.layers[1:]), 1]
+        for variable, layer, below in zip(diagram.scope, diagram.layers, widths_below, strict=True):
+            nodes, values = np.nonzero(layer >= 0)
+            leaving = new_groups(owners, len(layer)) + nodes
+            owners += len(layer)
+            entering = new_groups(owners, below) + layer[nodes, values]
+            labelled = new_groups(starts[variable], layer.shape[1]) + values
+            edges.append(np.column_stack([leaving, entering, labelled]).astype(np.int32))
+        owners += 1  # the leaf
+    cells = np.concatenate(edges).ravel()
+    alive = np.append(live, np.ones(owners - len(live), bool)).view(np.uint8)
+    rows = np.arange(0, len(cells) + 1, 3), cells
+    live[:] = starve(rows, np.concatenate(owner_of), alive)[: len(live)]

@@ -1,8 +1,19 @@
 """The ways to steer a search, which of them run on a formula, and for what share of the time."""
 
 import math
+from contextlib import suppress
 
-from clustercount._native.search import Formula, Meter, Oracle, Order, Strategy, count_kinds
+from clustercount._native.search import (
+    Formula,
+    Meter,
+    Oracle,
+    Order,
+    Strategy,
+    count_kinds,
+    width_of,
+)
+from clustercount.exact.search.portfolio.scheduler import Cancelled, StepLimit
+from clustercount.exact.search.statistics import Recorder
 
 # Their options are declared in cpp/core/strategy.hpp.
 SWEEP = Strategy().replace(name="sweep", order=Order.SWEEP, share=2.5)
@@ -22,14 +33,16 @@ STRATEGIES = (SWEEP, ACTIVITY, DISSECT, SATURATE, SYMMETRIC, LOOKAHEAD, *FOR_GLU
 
 MOST_VARIABLES_FOR_LOOKAHEAD = 600
 LARGE = 10_000  # such a formula can only be counted if it falls apart quickly
-NARROW, WIDE = 40, 100
+THIN, NARROW, WIDE = 6, 40, 100
+STEPS_PER_LITERAL_WHEN_THIN = 400
 CONFLICTS_PER_NODE_WHEN_STUCK = 30
 
 
 def choose(formula: Formula) -> list[Strategy]:
     """Look-ahead leads on what looks like random 3-SAT: mostly ternary clauses and few bars."""
     if formula.variables > LARGE:
-        return [DISSECT.replace(share=10), ACTIVITY, SWEEP]
+        leader = DISSECT.replace(share=10)
+        return [leader] if is_thin(formula) else [leader, ACTIVITY, SWEEP]
     general = [SWEEP, ACTIVITY, DISSECT, SATURATE]
     if 2 * count_kinds(formula) < formula.variables:
         general.insert(1, SYMMETRIC)
@@ -39,6 +52,14 @@ def choose(formula: Formula) -> list[Strategy]:
         and 2 * formula.barred < formula.variables
     )
     return [LOOKAHEAD, *general] if random_like else general
+
+
+def is_thin(formula: Formula) -> bool:
+    """Is it like a chain or a tree? Then dissection takes linear time, and the others quadratic."""
+    limit = StepLimit(Recorder(), STEPS_PER_LITERAL_WHEN_THIN * formula.literals)
+    with suppress(Cancelled):
+        return width_of(formula, DISSECT, limit) <= THIN
+    return False
 
 
 def share_of(formula: Formula, strategy: Strategy, meter: Meter) -> float:
