@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clustercount.exact.compiled import Compiler, Shapes, Weighed, completed, product
 from clustercount.exact.plan import Need
-from clustercount.queries.covers import cover_formula, holds
+from clustercount.queries.covers import cover_formula, holds, listed_tallies
 from clustercount.queries.question import Question
 
 ZERO, ONE, STAR = 1, 2, 3  # the sets of values of a Boolean
@@ -38,9 +38,14 @@ class FindMarginals(Question[Shares]):
         if self.method == "z":
             return shares_of(compiler.z_tallies())
         if self.method == "covers":
-            return _over_covers(compiler)
+            return _over_covers(compiler, may_list=True)
         shapes = compiler.shapes(with_z=False)
         return shares_of(None if shapes is None else cluster_tallies(shapes))
+
+    def confirms(self, compiler: Compiler, answer: Shares) -> bool:
+        if self.method == "covers":  # a second listing would only repeat the first
+            return _over_covers(compiler, may_list=False) == answer
+        return super().confirms(compiler, answer)
 
 
 def cluster_tallies(shapes: Shapes) -> list[Weighed]:
@@ -61,9 +66,10 @@ def shares_of(parts: list[Weighed] | None) -> Shares:
     return Shares(whole, dict(sorted(shares.items())))
 
 
-def _over_covers(compiler: Compiler) -> Shares:
-    parts = compiler.on(cover_formula(compiler.problem)).solution_tallies()
-    if parts is None:
+def _over_covers(compiler: Compiler, may_list: bool) -> Shares:
+    listed = listed_tallies(compiler.problem) if may_list else None
+    parts = [listed] if listed else compiler.on(cover_formula(compiler.problem)).solution_tallies()
+    if parts is None or not all(part.total for part in parts):
         return Shares(0, satisfiable=False)
     homes = {boolean + 1: part for part in parts for boolean in part.tallies}
 

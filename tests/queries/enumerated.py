@@ -74,6 +74,7 @@ def check_covers(compiler):
     covers = [[{0: 1, 1: 2}.get(x, 3) for x in each] for each in brute_census.covers(problem)]
     found = FindMarginals("covers").answer(compiler)
     assert found.total == len(covers)
+    assert FindMarginals("covers").confirms(compiler, found)  # by the engine, with no listing
     assert found.of == (frequencies(covers, range(problem.variables)) if covers else None)
     return found.total
 

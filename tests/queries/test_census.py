@@ -52,6 +52,12 @@ def test_covers_equal_enumeration(widest, compile_, monkeypatch):
     assert {0, 1, 2, 3} <= {enumerated.check_covers(compile_(each)) for each in problems}
 
 
+@every_route
+def test_covers_too_many_to_list_are_counted(compile_):
+    pairs = [[sign * v, sign * (v + 1)] for v in range(1, 80, 2) for sign in (1, -1)]
+    assert FindMarginals("covers").answer(compile_(cc.Problem.from_cnf(pairs))).total == 3**40
+
+
 def test_cubes_give_what_one_diagram_does(monkeypatch):
     def everything(compiler):
         kinds.update(type(part.numbered) for part in space_of(compiler, with_z=False).parts)
