@@ -1,9 +1,11 @@
 """The `clustercount` command: the table of its subcommands, and its start."""
 
+import gc
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 # Name: ("module:click command" in this package, its line in --help). A module is imported only
 # when its command runs. A command returns its exit status, or None for 0.
@@ -26,21 +28,37 @@ COMMANDS = {
     "report": ("studies.report:report", "Draw and tabulate results files."),
     "verify": ("studies.verify:verify", "Check a theorem, or your own claim, on many instances."),
 }
+WITHOUT_WORKER = ("generate", "report")
+
+
+def start(name: str) -> None:
+    """Import a command and start its worker, in the order that does least twice."""
+    from clustercount.api.workers import COUNT_MODULES, warm_up
+
+    gc.disable()  # imports make no garbage
+    if name == "count":  # only its worker needs numpy, and loads it while we load click
+        warm_up(*COUNT_MODULES)
+    import_module(f"clustercount.cli.{COMMANDS[name][0].partition(':')[0]}")
+    gc.freeze()
+    gc.enable()
+    if name not in ("count", *WITHOUT_WORKER):
+        warm_up()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
+    is_own_process = arguments is None
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed, so that the next file would take its number
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        from clustercount.api.workers import COUNT_MODULES, SINGLE_THREADED, warm_up
+        from clustercount.api.workers import SINGLE_THREADED
 
         os.environ.update(SINGLE_THREADED | dict(os.environ))
-        if arguments[:1] == ["count"] and "--help" not in arguments:
-            warm_up(*COUNT_MODULES)  # while we import click and read the options
+        if is_own_process and arguments and arguments[0] in COMMANDS and "--help" not in arguments:
+            start(arguments[0])
         from clustercount.cli.group import run
 
         return run(COMMANDS, arguments)

@@ -134,7 +134,7 @@ class Problem:
     @property
     def is_graph(self) -> bool:
         """Is this the colouring of a graph, with the same colours for every vertex?"""
-        return not len(self.clauses) and not self.constraints and len(np.unique(self.sizes)) == 1
+        return not len(self.clauses) and not self.constraints and len(set(self.sizes.tolist())) == 1
 
     @property
     def is_cnf_with_xors(self) -> bool:
@@ -150,8 +150,9 @@ class Problem:
 
     def plain(self) -> "Problem":
         """The same problem without users' objects, which a worker could not unpickle."""
-        ranges = {size: range(size) for size in np.unique(self.sizes).tolist()}
-        domains = [ranges[size] for size in self.sizes.tolist()]
+        sizes = self.sizes.tolist()
+        ranges = {size: range(size) for size in set(sizes)}
+        domains = [ranges[size] for size in sizes]
         return replace(
             self, names=range(1, self.variables + 1), domains=domains, labels={}, value_labels={}
         )

@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 from clustercount.runs.channel import Channel
+from clustercount.runs.worker import main as serve_parent
 
 # Not multiprocessing, which would run a user's unguarded script again. -P keeps the working
 # directory off the path unless it is on ours.
@@ -39,6 +40,23 @@ def import_path() -> list[str]:
     return [*map(str, sys.path), root]
 
 
+def _spawn(channel: int, lifeline: int, preload: str) -> int:
+    # Copying onto a number that we hold passes a descriptor to this child and to no other.
+    given = {fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 3): end for end in (channel, lifeline)}
+    copies = [(os.POSIX_SPAWN_DUP2, end, copy) for copy, end in given.items()]
+    try:
+        return os.posix_spawn(
+            sys.executable,
+            [sys.executable, "-P", "-c", BOOT, *map(str, given), preload, *import_path()],
+            SINGLE_THREADED | dict(os.environ),
+            file_actions=[*copies, (os.POSIX_SPAWN_DUP2, 2, 1)],
+            setsid=True,
+        )
+    finally:
+        for copy in given:
+            os.close(copy)
+
+
 class Worker:
     """A process in a session of its own: Ctrl-C reaches only us, and a kill takes its children.
 
@@ -46,7 +64,7 @@ class Worker:
     What it prints goes to standard error.
     """
 
-    def __init__(self, preload: str = "") -> None:
+    def __init__(self, preload: str = "", forked: bool = False) -> None:
         ours, theirs = (end.detach() for end in socket.socketpair())
         self.channel = Channel(ours)
         watched, self._lifeline = os.pipe()
@@ -54,24 +72,28 @@ class Worker:
         self.resident = 0
         self.affinities: deque[str] = deque(maxlen=AFFINITIES_KEPT)
         self.exit_code: int | None = None
-        # Copying onto a number that we hold passes a descriptor to this child and to no other.
-        given = {fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 3): end for end in (theirs, watched)}
-        copies = [(os.POSIX_SPAWN_DUP2, end, copy) for copy, end in given.items()]
         try:
-            self.pid = os.posix_spawn(
-                sys.executable,
-                [sys.executable, "-P", "-c", BOOT, *map(str, given), preload, *import_path()],
-                SINGLE_THREADED | dict(os.environ),
-                file_actions=[*copies, (os.POSIX_SPAWN_DUP2, 2, 1)],
-                setsid=True,
-            )
+            self.pid = (self._fork if forked else _spawn)(theirs, watched, preload)
         except BaseException:
             self.hang_up()
             raise
         finally:
-            for descriptor in (*given, *given.values()):
-                os.close(descriptor)
+            os.close(theirs)
+            os.close(watched)
         _alive.add(self)
+
+    def _fork(self, channel: int, lifeline: int, preload: str) -> int:
+        if pid := os.fork():
+            return pid
+        try:
+            os.setsid()
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            self.hang_up()
+            os.dup2(2, 1)
+            del sys.argv[1:]
+            serve_parent(channel, lifeline, preload)
+        finally:
+            os._exit(0)  # never back into the parent's code
 
     def hang_up(self) -> None:
         os.close(self.channel.descriptor)
@@ -136,8 +158,12 @@ def reserving() -> Iterator[None]:
 
 
 def warm_up(*modules: str) -> None:
-    """Start a worker now, so that it imports `modules` while we do something else."""
-    give_back(Worker(" ".join(modules)))
+    """Start a worker now, so that it imports `modules` while we do something else.
+
+    This is for a process of our own that has done nothing but import. Its worker can be a fork,
+    which need not import the same again. On macOS the system's libraries forbid that.
+    """
+    give_back(Worker(" ".join(modules), forked=sys.platform == "linux"))
 
 
 @atexit.register

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from clustercount._native.search import Formula, Meter, complete
@@ -18,7 +17,7 @@ class Encoding:
 
     formula: Formula
 
-    def up(self, models: Values, rng: Generator) -> Values:
+    def up(self, models: Values, rng: "np.random.Generator") -> Values:
         """For the model in each row, a solution of the problem in the corresponding cluster."""
         return models
 
@@ -34,7 +33,7 @@ class BoxEncoding(Encoding):
     starts: NDArray[np.int64]
     avoided: NDArray[np.int32]
 
-    def up(self, models: Values, rng: Generator) -> Values:
+    def up(self, models: Values, rng: "np.random.Generator") -> Values:
         """Any point of the box."""
         inside = np.flatnonzero(models[:, np.abs(self.avoided) - 1] != (self.avoided > 0))
         starts = self.starts + len(self.avoided) * np.arange(len(models))[:, None]

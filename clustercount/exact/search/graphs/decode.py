@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from math import comb
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from clustercount.exact.search.encoding.encoding import Values
@@ -25,7 +24,7 @@ class Decoded:
     one_hot: bool
     literals: NDArray[np.int32]  # `literals[v, c]` says that vertex v may take colour c
 
-    def up(self, colourings: Values, rng: Generator) -> Values:
+    def up(self, colourings: Values, rng: "np.random.Generator") -> Values:
         """For the colouring in each row, the model that gives each vertex just its colour."""
         is_true = colourings[:, :, None] == np.arange(self.literals.shape[1])
         models = np.empty((len(colourings), self.literals.size), np.uint8)
@@ -82,7 +81,7 @@ def colours_of_places(edges: Indexes, rivals: Indexes, vertices: int) -> Indexes
 
 
 def decode(problem: Problem) -> Decoded | None:
-    widths = np.unique(problem.clauses.widths).tolist()
+    widths = sorted(set(problem.clauses.widths.tolist()))
     if not problem.is_cnf or len(widths) != 2 or widths[0] != 2:
         return None
     colors = widths[1]
