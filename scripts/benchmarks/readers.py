@@ -2,7 +2,7 @@
 
 Each file is read in a fresh process. python-sat's reader is the peer on random 3-SAT.
 
-    python scripts/benchmark_readers.py --size 1000000
+    python scripts/benchmark.py readers --size 1000000
 """
 
 import argparse
@@ -64,6 +64,21 @@ def dense_graph6(edges: int) -> str:
     return nx.to_graph6_bytes(graph).decode()
 
 
+def xcsp3_tables(graph: cc.Problem, vertices: int, _: int) -> str:
+    table = "<list>x[{}] x[{}]</list><conflicts>(0,0)(1,1)(2,2)</conflicts>"
+    return (
+        '<instance format="XCSP3" type="CSP"><variables>'
+        f'<array id="x" size="[{vertices + 1}]">0..2</array></variables><constraints>\n'
+        + edge_lines(graph, f"<extension>{table}</extension>\n")
+        + "</constraints></instance>"
+    )
+
+
+def uai_tables(graph: cc.Problem, vertices: int, edges: int) -> str:
+    opening = f"MARKOV\n{vertices + 1}\n{'2 ' * (vertices + 1)}\n{edges}\n"
+    return opening + edge_lines(graph, "2 {} {}\n") + "4 0.5 1 1 0\n" * edges
+
+
 # The text of a file with so many edges or terms.
 OTHER_FORMATS: dict[str, Callable[[int], str]] = {
     "edge list": with_graph(lambda g, n, m: edge_lines(g, "{} {}\n")),
@@ -99,6 +114,8 @@ OTHER_FORMATS: dict[str, Callable[[int], str]] = {
         lambda f, n, m: clause_lines(f, "+2 x{} +1 x{} +1 x{} >= 2 ;\n").replace("x-", "~x")
     ),
     "OPB, one sum": lambda terms: cc.to_opb(cc.generate("perceptron", terms, 1)),
+    "XCSP3": with_graph(xcsp3_tables),
+    "UAI": with_graph(uai_tables),
 }
 
 
@@ -135,7 +152,3 @@ def main() -> None:
                 seconds, megabytes = measure(PEER, path)
                 ratio = seconds / ours
                 print(f"  python-sat: {seconds:.2f} s, {megabytes:.0f} MB, {ratio:.1f} times ours")
-
-
-if __name__ == "__main__":
-    main()

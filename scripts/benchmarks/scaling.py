@@ -56,7 +56,3 @@ def main() -> None:
     for name, make in FAMILIES.items():
         cells = [cell(measure(make(n), asked)) for n in sizes]
         print(f"| {name} |", " | ".join(cells), "|", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -48,7 +48,3 @@ def main() -> int:
     quick = sum(seconds <= 1 for seconds in finished)
     print(f"{len(rows)} rows: {len(finished)} finished, {quick} within a second, {wrong} wrong")
     return 1 if wrong else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

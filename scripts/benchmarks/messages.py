@@ -1,6 +1,6 @@
 """Speed, scale and accuracy of the message passing.
 
-    python scripts/benchmark_approx.py speed sat colouring small scale sudoku --corpus FOLDER
+    python scripts/benchmark.py messages speed sat colouring small scale sudoku --corpus FOLDER
 
 Times are CPU seconds on one core. Only `sudoku` needs the corpus, for sudoku/sudoku17.txt.
 """
@@ -16,7 +16,8 @@ from math import isqrt
 from pathlib import Path
 
 import numpy as np
-import psutil
+from each_feature.baselines import flooding
+from limited import limited
 
 from clustercount.api.count import count
 from clustercount.api.estimate import estimate_here
@@ -25,26 +26,6 @@ from clustercount.formats import source, sudoku
 from clustercount.problem import generators
 
 N = 100_000
-
-
-def numpy_flooding(problem, tolerance):
-    """The peer: SP for 3-SAT as one would write it in numpy. Gives (ln estimate, sweeps)."""
-    written = np.ascontiguousarray(problem.clauses.literals.reshape(-1, 3).T, np.int64)
-    literals = 2 * (np.abs(written) - 1) + (written > 0)
-    opposites = literals ^ 1
-    eta = np.random.default_rng(0).random(literals.shape)
-    for sweeps in range(1, 2001):  # noqa: B007
-        slack = 1 - eta
-        products = np.exp(np.bincount(literals.ravel(), np.log(slack).ravel(), 2 * N))
-        same, opposite = products[literals] / slack, products[opposites]
-        fails = same * (1 - opposite)
-        u = fails / (fails + opposite)
-        old, eta = eta, np.stack([u[1] * u[2], u[0] * u[2], u[0] * u[1]])
-        if np.abs(eta - old).max() < tolerance:
-            break
-    p, q = products[::2], products[1::2]
-    total = np.log(p + q - p * q).sum() + np.log1p(-u.prod(axis=0)).sum() - np.log1p(-u * old).sum()
-    return total, sweeps
 
 
 def timed(function, *arguments, **options):
@@ -59,9 +40,10 @@ def per_variable(result):
 
 def speed(options):
     problem = generators.ksat(N, round(4.2 * N))
+    clauses = problem.clauses.literals.reshape(-1, 3)
     for tolerance in (1e-3, 1e-6):
         ours, our_time = timed(estimate_here, problem, "sp", tolerance=tolerance)
-        (total, sweeps), peer_time = timed(numpy_flooding, problem, tolerance)
+        (total, sweeps), peer_time = timed(flooding, N, clauses, tolerance)
         print(
             f"tolerance {tolerance:g}: ours {ours.log_estimate / N:.6f}, {ours.sweeps} sweeps, "
             f"{our_time:.2f} s; numpy {total / N:.6f}, {sweeps} sweeps, {peer_time:.2f} s; "
@@ -99,42 +81,28 @@ def small(options):
         )
 
 
-def watch(command):
-    """Run a command. Gives its output, and the CPU time and peak memory of all its processes."""
-    process = psutil.Popen(command, stdout=subprocess.PIPE)
-    seconds, peak = {}, 0
-    while process.poll() is None:
-        try:
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(each.memory_info().rss for each in family))
-            seconds |= {each.pid: sum(each.cpu_times()[:2]) for each in family}
-        except psutil.NoSuchProcess:
-            continue
-        time.sleep(0.02)
-    return process.stdout.read(), sum(seconds.values()), peak
-
-
 def scale(options):
     command = [sys.executable, "-m", "clustercount"]
     for n in (N, 10 * N):
         with tempfile.NamedTemporaryFile(suffix=".cnf") as file:
             sizes = ["-n", str(n), "-m", str(round(4.2 * n))]
             subprocess.run([*command, "generate", "ksat", *sizes], stdout=file, check=True)
-            output, seconds, peak = watch([*command, "estimate", file.name, "--json"])
-        line = json.loads(output)
+            words = [*command, "estimate", file.name, "--json"]
+            run = limited(lambda _, words=words: subprocess.check_output(words), 600)
+        line = json.loads(run.value)
         print(
             f"{n:,} variables: {line['log_estimate'] / n:.4f}, {line['sweeps']} sweeps, "
-            f"{seconds:.1f} s, {peak / 2**20:.0f} MB"
+            f"{run.seconds:.1f} s, {run.peak_memory >> 20} MB"
         )
 
 
 def is_valid(values, clues):
     side = isqrt(len(values))
     box = isqrt(side)
-    grid = np.reshape(values, (side, side))
+    grid, clues = np.reshape(values, (side, side)), np.reshape(clues, (side, side))
     boxes = grid.reshape(box, box, box, box).swapaxes(1, 2).reshape(side, side)
     complete = (np.sort([grid, grid.T, boxes]) == np.arange(1, side + 1)).all()
-    return complete and (grid == clues)[clues > 0].all()
+    return bool(complete and (grid == clues)[clues > 0].all())
 
 
 def sudokus(options):
@@ -179,7 +147,3 @@ def main():
     for name in options.parts:
         print(f"== {name}", flush=True)
         parts[name](options)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,1 @@
+"""What the section `features` times: its inputs, its table of features, and their baselines."""
