@@ -4,7 +4,7 @@ Each stage is one process on one core, under a limit on CPU time. Times leave ou
 start and the reading of the instance. The corpus has an `expected.tsv` with the columns file,
 options, solutions, clusters and z_minus_one.
 
-    python scripts/benchmarks/certificates.py --corpus FOLDER --results certificates.json
+    python scripts/benchmark.py certificates --corpus FOLDER --results certificates.json
 """
 
 import argparse
@@ -12,18 +12,14 @@ import csv
 import gc
 import json
 import lzma
-import multiprocessing
-import os
-import resource
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+from limited import limited
 
 import clustercount as cc
 from clustercount.checker.check import verdict_on
@@ -57,26 +53,10 @@ def check_stage(problem: cc.Problem, wanted: list[Figure], path: Path) -> Stage:
     return {"reason": verdict.reason, "figures": {name.value: line[name] for name in wanted}}
 
 
-def limited(work: Callable[[], Stage], limit: int) -> Stage:
-    receiver, sender = multiprocessing.Pipe(duplex=False)
-
-    def child() -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (limit, limit))
-        began = time.process_time()
-        try:
-            sender.send(work() | {"seconds": time.process_time() - began})
-        except MemoryError:
-            sender.send({})
-
-    process = multiprocessing.get_context("fork").Process(target=child)
-    process.start()
-    sender.close()
-    try:
-        return {"limit": limit} | receiver.recv()
-    except EOFError:
-        return {"limit": limit}
-    finally:
-        process.join()
+def staged(work: Callable[[], Stage], limit: int) -> Stage:
+    outcome = limited(lambda _: work(), limit)
+    finished = {} if outcome.seconds is None else outcome.value | {"seconds": outcome.seconds}
+    return {"limit": limit} | finished
 
 
 def measure(row: dict[str, str], stages: dict[str, Stage], options: argparse.Namespace) -> None:
@@ -90,8 +70,8 @@ def measure(row: dict[str, str], stages: dict[str, Stage], options: argparse.Nam
         limit, earlier = getattr(options, name), stages.get(name, {"limit": 0})
         if "seconds" not in earlier and earlier["limit"] < limit:
             if name == "check" and not path.exists():
-                limited(partial(write_stage, problem.plain(), wanted, path), options.write)
-            stages[name] = limited(partial(work, problem.plain(), wanted, path), limit)
+                staged(partial(write_stage, problem.plain(), wanted, path), options.write)
+            stages[name] = staged(partial(work, problem.plain(), wanted, path), limit)
             if name == "write" and options.xz and "seconds" in stages[name]:
                 stages[name]["xz"] = len(lzma.compress(path.read_bytes(), preset=1))
         if "seconds" not in stages.get(name, {}):
@@ -172,7 +152,3 @@ def main() -> int:
     pairs = zip(results, outcomes, strict=True)
     summarize(results, [stages for stages, outcome in pairs if outcome == "certified"])
     return int(any(outcome.startswith(("WRONG", "REFUSED")) for outcome in outcomes))
-
-
-if __name__ == "__main__":
-    raise SystemExit(main())

@@ -137,7 +137,3 @@ def main() -> int:
         everything = [runs for members in families.values() for runs in members]
         plot_cactus(everything, [OURS, *options.peers], limit, options.plot)
     return 1 if "WRONG" in verdicts else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -63,7 +63,3 @@ def main() -> None:
         print(
             f"| {name} | {satisfiable} |", " | ".join(map(summary, [ours, *peers])), "|", flush=True
         )
-
-
-if __name__ == "__main__":
-    main()

@@ -21,6 +21,7 @@ import psutil
 
 MEMORY = 6 << 30
 SECONDS_BETWEEN_LOOKS = 0.1
+LOOKS_BETWEEN_SEARCHES = 5  # for new processes, which takes milliseconds
 
 Report = Callable[[Any], None]
 
@@ -111,6 +112,7 @@ def _serve(work: Callable[[Report], Any], seconds: float, send: Report) -> None:
 
 
 def _follow(child: int, receiver: Any, outcome: Outcome, seconds: float, memory: int) -> None:
+    family, looks = [], 0
     while outcome.peak_memory <= memory:
         if receiver.poll(SECONDS_BETWEEN_LOOKS):
             value, spent, is_last = receiver.recv()
@@ -121,8 +123,10 @@ def _follow(child: int, receiver: Any, outcome: Outcome, seconds: float, memory:
                 return
             outcome.reports.append((value, spent))
             continue
-        with suppress(psutil.NoSuchProcess):
+        if looks % LOOKS_BETWEEN_SEARCHES == 0:
             family = family_of(child)
+        looks += 1
+        with suppress(psutil.NoSuchProcess):
             resident = sum(each.memory_info().rss for each in family)
             outcome.peak_memory = max(outcome.peak_memory, resident)
             if sum(map(seconds_of, family)) > seconds + SECONDS_BETWEEN_LOOKS:

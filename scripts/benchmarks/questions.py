@@ -6,16 +6,13 @@ Uniform sampling runs beside UniGen, and beside d4's compilation with ddnnife's 
 
 import argparse
 import json
-import os
 import random
-import resource
-import signal
-import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
+
+from limited import limited
 
 import clustercount as cc
 from clustercount.api.naming import all_named
@@ -29,11 +26,9 @@ from clustercount.queries.question import Answer, Question
 from clustercount.queries.sample import Diverse, Uniform
 from clustercount.queries.walk import shaken
 from clustercount.results.events import Figure, ignore
-from clustercount.runs.machine import resident_size
 
 FAMILIES = ("counting", "featuremodels", "maris05", "mcc", "satcomp", "satlib")
 SAMPLES = 1000
-MEMORY = 6 << 30
 
 Times = dict[str, float | None]  # by task; None at the limit
 
@@ -110,30 +105,22 @@ TASKS: dict[str, tuple[Callable[[cc.Problem], object], str | None]] = {
     "unigen": (unigen, "count"),
     "d4 and ddnnife": (d4_ddnnife, "count"),
 }
-UNSATISFIABLE = 20
 
 
 def cpu_seconds(task: str, path: Path, limit: int) -> float | None:
     """None at the limit. Raises LookupError if the file turns out to have no solution."""
-    if not (child := os.fork()):
-        resource.setrlimit(resource.RLIMIT_CPU, (limit, limit))
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+    def is_satisfiable(_: object) -> bool:
         try:
             TASKS[task][0](cc.read(path, project=False, lenient=True))
         except LookupError:
-            os._exit(UNSATISFIABLE)
-        except BaseException as error:
-            print(f"{path.name}, {task}: {error!r}", file=sys.stderr)
-            os._exit(1)
-        os._exit(0)
-    while not (ended := os.wait4(child, os.WNOHANG))[0]:
-        time.sleep(0.02)
-        if resident_size(child) > MEMORY:
-            os.kill(child, signal.SIGKILL)
-    _, status, usage = ended
-    if os.waitstatus_to_exitcode(status) == UNSATISFIABLE:
+            return False
+        return True
+
+    outcome = limited(is_satisfiable, limit)
+    if outcome.value is False:
         raise LookupError
-    return None if status else usage.ru_utime + usage.ru_stime
+    return outcome.seconds
 
 
 def summarise(results: dict[str, Times]) -> None:
@@ -180,7 +167,3 @@ def main() -> None:
             if options.results:
                 options.results.write_text(json.dumps(results))
     summarise(results)
-
-
-if __name__ == "__main__":
-    main()

@@ -7,11 +7,10 @@ path is replayed here, and its length is compared with that in the corpus's reco
 import argparse
 import csv
 import re
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
+from limited import Stopwatch
 
 import clustercount as cc
 
@@ -70,12 +69,6 @@ def jumps_of(puzzle: Puzzle, timeout: float) -> str | None:
     return f"{len(path.steps) / 2:g}" if is_valid(puzzle, path) else "an invalid path"
 
 
-def cpu_seconds() -> float:
-    """Of this process and its workers, the ended ones included."""
-    own = psutil.Process()
-    return sum(sum(each.cpu_times()[:4]) for each in [own, *own.children(recursive=True)])
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, required=True)
@@ -89,9 +82,9 @@ def main() -> int:
     right = wrong = 0
     for row in rows:
         puzzle = read_puzzle(options.corpus / row["graph"], options.corpus / row["ends"])
-        began = cpu_seconds()
+        watch = Stopwatch()
         jumps = jumps_of(puzzle, options.timeout * options.patience)
-        seconds = cpu_seconds() - began
+        seconds = watch.seconds()
         is_wrong = jumps not in (None, row["jumps"])
         right += jumps == row["jumps"] and seconds <= options.timeout
         wrong += is_wrong
@@ -102,7 +95,3 @@ def main() -> int:
         times = [float(row[f"{peer}_seconds"]) for row in rows if row[f"{peer}_seconds"]]
         print(f"{peer}, in the challenge's logs: {sum(each <= options.timeout for each in times)}")
     return 1 if wrong else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

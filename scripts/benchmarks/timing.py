@@ -4,17 +4,11 @@ The limit and the times are CPU seconds, so other work on the machine changes th
 leave out the interpreter's start and the reading of the file.
 """
 
-import json
-import math
-import os
-import resource
-import signal
-import sys
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from types import SimpleNamespace
+
+from limited import limited
 
 import clustercount as cc
 from clustercount.exact import plan
@@ -37,39 +31,10 @@ class Run:
         return self.seconds is not None and self.seconds <= limit
 
 
-def cpu_seconds() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
 def timed(count: Callable[[Report], None], limit: float) -> Run:
     """A figure that is reported before the limit is kept."""
-    sys.set_int_max_str_digits(0)
-    reading, writing = os.pipe()
-    child = os.fork()
-    if not child:
-        try:
-            for descriptor in (1, 2):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
-            lines = os.fdopen(writing, "w")
-
-            def report(name: str, value: float) -> None:
-                print(json.dumps([name, str(value)]), file=lines, flush=True)
-
-            resource.setrlimit(resource.RLIMIT_CPU, (math.ceil(limit) + 1,) * 2)
-            signal.setitimer(signal.ITIMER_PROF, limit)
-            began = cpu_seconds()
-            count(report)
-            report("seconds", cpu_seconds() - began)
-        finally:
-            os._exit(0)
-    os.close(writing)
-    figures = {}
-    with os.fdopen(reading) as lines, suppress(json.JSONDecodeError):  # killed in mid-line
-        figures.update(map(json.loads, lines))
-    os.waitpid(child, 0)
-    seconds = float(figures.pop("seconds", math.inf))
-    return Run(limit, seconds if seconds <= limit else None, figures)
+    outcome = limited(lambda send: count(lambda name, value: send((name, value))), limit)
+    return Run(limit, outcome.seconds, {name: str(value) for (name, value), _ in outcome.reports})
 
 
 def count_by_us(problem: cc.Problem, wanted: list[Figure], report: Report) -> None:
