@@ -71,6 +71,7 @@ class Worker:
         self.cpu_seconds = 0.0
         self.resident = 0
         self.affinities: deque[str] = deque(maxlen=AFFINITIES_KEPT)
+        self.readied_for: set[str] = set()  # modules that it is known to have imported
         self.exit_code: int | None = None
         try:
             self.pid = (self._fork if forked else _spawn)(theirs, watched, preload)

@@ -245,7 +245,12 @@ def get_ready(*modules: str) -> None:
     A timeout costs a worker. If the next instance paid for starting another, it might time out
     for that alone, and so would the one after it.
     """
+    limits = Limits()
+    pool.give_back(worker := pool.take(limits.memory, None))  # so it is the next to be taken
+    if worker.readied_for.issuperset(modules):
+        return
     try:
-        run(Job.of(import_all, modules), Limits())
+        run(Job.of(import_all, modules), limits)
     except Interrupted:
         raise Interrupted from None
+    worker.readied_for.update(modules)
