@@ -120,13 +120,15 @@ def as_html(table: Table) -> str:
 
 
 def _csv_cell(value: Value) -> Value:
+    if value is None:
+        return None
     if isinstance(value, str):
         text = printable(value)
         is_formula = text.lstrip().startswith(("=", "+", "-", "@"))
         return f"'{text}" if is_formula else text
     if isinstance(value, int):
         return digits(value)
-    return None if value is None or math.isnan(value) else value
+    return None if math.isnan(value) else value
 
 
 def as_csv(rows: Iterable[Iterable[Value]]) -> str:

@@ -45,6 +45,14 @@ def test_what_networkx_writes(write):
         assert found == set(map(frozenset, graph.edges))
 
 
+def test_graph6_equals_networkx_in_order():
+    for graph in (nx.gnp_random_graph(size, 0.5, seed=size) for size in (*range(1, 14), 62, 63)):
+        text = nx.to_graph6_bytes(graph, header=False)
+        problem = read(text, format="graph6")
+        assert problem.variables == len(graph)
+        assert problem.edges.tolist() == [*map(list, nx.from_graph6_bytes(text.strip()).edges)]
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -1,9 +1,12 @@
-"""nauty's graph6 and sparse6, a graph a line. networkx decodes them."""
+"""nauty's graph6 and sparse6, a graph a line."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from clustercount.formats.graphs.colouring import colouring
 from clustercount.formats.source import Options, Source, quoted
@@ -30,10 +33,28 @@ def _vertices(text: str) -> int | None:
     return vertices if match[1] or len(match[5]) == (pairs + 5) // 6 else None
 
 
-def read(source: Source, options: Options) -> Iterator[Problem]:
-    """Every line is checked before the first graph is given, so that damage refuses them all."""
+def _dense_edges(text: str, vertices: int) -> ArrayLike:
+    """The line ends in the matrix's upper triangle, column by column, six bits a character."""
+    pairs = vertices * (vertices - 1) // 2
+    sextets = np.frombuffer(text[len(text) - (pairs + 5) // 6 :].encode(), np.uint8) - 63
+    used = np.flatnonzero(sextets)
+    rows, bits = np.unpackbits((sextets[used, None] << 2).astype(np.uint8), axis=1).nonzero()
+    places = 6 * used[rows] + bits
+    places = places[places < pairs]
+    column_starts = np.arange(-1, vertices).clip(0).cumsum()
+    columns = column_starts.searchsorted(places, side="right") - 1
+    edges = np.column_stack([places - column_starts[columns], columns])
+    return edges[edges[:, 0].argsort(kind="stable")]
+
+
+def _sparse_edges(text: str) -> ArrayLike:
     import networkx as nx
 
+    return list(nx.from_sparse6_bytes(text.encode()).edges())
+
+
+def read(source: Source, options: Options) -> Iterator[Problem]:
+    """Every line is checked before the first graph is given, so that damage refuses them all."""
     graphs = [(line, bare) for line, text in source.lines() if (bare := _HEADER.sub("", text))]
     if not graphs:
         raise source.error("there is no graph in this file")
@@ -44,7 +65,7 @@ def read(source: Source, options: Options) -> Iterator[Problem]:
             raise source.error(f"{cause}: expected graph6 or sparse6", line)
         limits.VARIABLES.check(vertices, source.name, line)
     for line, text in graphs:
-        decode = nx.from_sparse6_bytes if text[0] == ":" else nx.from_graph6_bytes
-        graph = decode(text.encode())
-        problem = colouring(range(len(graph)), list(graph.edges()), options)
+        vertices = _vertices(text) or 0
+        edges = _sparse_edges(text) if text[0] == ":" else _dense_edges(text, vertices)
+        problem = colouring(range(vertices), edges, options)
         yield replace(problem, source=f"{source.name}:{line}" if len(graphs) > 1 else None)

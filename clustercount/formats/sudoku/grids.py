@@ -123,12 +123,13 @@ def problem(grid: NDArray[np.uint8], least: int = 1) -> Problem:
     """A variable for each cell, named like r1c2, with the values from `least` up."""
     side = len(grid)
     names, units = _board(side)
-    clues = (
-        Table((cell,), np.array([[value - 1]], np.int32), allowed=True)
-        for cell, value in enumerate(grid.ravel().tolist())
-        if value
-    )
+    clues = (_clue(cell, value) for cell, value in enumerate(grid.ravel().tolist()) if value)
     return Problem(names, [range(least, least + side)] * side**2, constraints=(*clues, *units))
+
+
+@cache
+def _clue(cell: int, value: int) -> Table:
+    return Table((cell,), np.array([[value - 1]], np.int32), allowed=True)
 
 
 @cache

@@ -28,7 +28,8 @@ def extension(builder: Builder, parts: Parts) -> None:
     elif any(isinstance(term, Call) for term in terms):
         raise InputError("expressions in the <list> of <extension> are not supported")
     else:
-        builder.table(terms, parts.parsed(tag, parts.syntax.tuples), allowed, key=parts.node)
+        text = parts.text(tag)
+        builder.table(terms, parts.syntax.tuples(text), allowed, key=text)
 
 
 def clause(builder: Builder, parts: Parts) -> None:

@@ -48,6 +48,7 @@ class Syntax:
         self._terms: dict[str, Term] = {}
         self._symbols: set[str] = set()
         self._words: dict[str, list[Term]] = {}
+        self._last_table: tuple[str | None, list[list[Any]]] = None, []
         self._cells = 0
         self.mentioned: set[str] = set()
 
@@ -192,10 +193,12 @@ class Syntax:
         return [self.items(" ".join(words)) for words in split_tuples(text)]
 
     def tuples(self, text: str) -> list[list[Any]]:
-        """A table's rows of values, with ANY for a star."""
-        limits.CELLS.check(text.count(",") + text.count("("))
-        value = cache(self.value)
-        return [[*map(value, words)] for words in split_tuples(text)]
+        """A table's rows of values, with ANY for a star. Files often repeat the last table."""
+        if text != self._last_table[0]:
+            limits.CELLS.check(text.count(",") + text.count("("))
+            value = cache(self.value)
+            self._last_table = text, [[*map(value, words)] for words in split_tuples(text)]
+        return self._last_table[1]
 
     def value(self, word: str) -> Any:
         if word == "*" or (self._symbols and _SYMBOL.fullmatch(word)):
