@@ -37,6 +37,7 @@ def start(name: str) -> None:
 
     gc.disable()  # imports make no garbage
     if name == "count":  # only its worker needs numpy, and loads it while we load click
+        import_module("clustercount.api.count")
         warm_up(*COUNT_MODULES)
     import_module(f"clustercount.cli.{COMMANDS[name][0].partition(':')[0]}")
     gc.freeze()

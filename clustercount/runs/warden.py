@@ -13,6 +13,7 @@ import signal
 import time
 
 LEASE_SECONDS = 0.5
+NAP_SECONDS = 0.02  # lines gather meanwhile, so that a tiny job need not wake us twice
 
 
 def _send(pid: int, number: signal.Signals) -> None:
@@ -27,6 +28,7 @@ def main() -> None:
     paused: set[int] = set()
     unfinished_line = b""
     while True:
+        time.sleep(NAP_SECONDS)
         wait = max(min(expiries.values()) - time.monotonic(), 0) if expiries else None
         if select.select([0], [], [], wait)[0]:
             if not (chunk := os.read(0, 1 << 16)):
