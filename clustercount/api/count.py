@@ -83,6 +83,7 @@ def count_packed(packed: Packed, counting: Counting, budget: Budget, file: str |
         if output is not None:
             check_output(output, ["-" if file == "standard input" else file])
     planned = plan.attempts(packed.traits, counting, counting.cores or usable_cores())
+    planned = [replace(each, timeout=limits.timeout) for each in planned]
     attempts = [equipped(each, counting, limits.memory // len(planned)) for each in planned]
 
     def job_for(attempt: Attempt) -> Job[None]:

@@ -25,9 +25,9 @@ def estimate_by_sampling(packed: Packed, budget: Budget, sampling: Sampling, see
     if packed.traits.projected:
         raise InputError("sampling cannot project; --no-project estimates the whole problem")
     limits, began = budget.left(), budget.seconds
-    attempt = equipped(Attempt(Engine.SEARCH), Counting(seed=seed), limits.memory)
-    timed = replace(sampling, timeout=limits.timeout)
-    outcome = run(Job.of(sampling_job, attempt, packed, timed), limits)
+    planned = Attempt(Engine.SEARCH, timeout=limits.timeout)
+    attempt = equipped(planned, Counting(seed=seed), limits.memory)
+    outcome = run(Job.of(sampling_job, attempt, packed, sampling), limits)
     if (sampled := last(Sampled, outcome.events)) is None:
         raise LimitReached(outcome.status)
     result = estimate_of(sampled)

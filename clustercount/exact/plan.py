@@ -38,6 +38,7 @@ AS_LAST_RESORT = math.inf
 COUNT_BEFORE_SAMPLING = 2.0  # seconds
 # A count that ends soon does nothing for its bounds, and a longer one little.
 TIMETABLE = Timetable(bounds_after=0.25, bounds_share=0.05)
+LAST_CALL = 0.75  # of the time limit; a count that is not done by then will seldom be
 CUBES_AFTER = 1.0  # CPU seconds: a short count would gain less than cubes lose
 CORES_OF_A_PORTFOLIO = 2  # its leading strategy gains little from more
 CUBES_ON_TRIAL, CUBES_WITH_CHECKPOINT, CUBES_AHEAD = 0.1, 0.5, 0.97  # shares of the cores
@@ -133,6 +134,7 @@ class Attempt:
     seed: int = 0
     theorems: bool = True  # may it skip work where a theorem gives the answer?
     statistics: bool = False
+    timeout: float | None = None
     checkpoint: str | None = None
     scheduler: str | None = None
     gives_certificate: bool = False
@@ -161,12 +163,13 @@ def timetable_of(attempt: Attempt) -> Timetable:
 
     A checkpoint keeps only the work of cubes, so with one they get half, even of a single core.
     """
+    timetable = replace(TIMETABLE, last_call=LAST_CALL * (attempt.timeout or math.inf))
     has_checkpoint = attempt.checkpoint is not None
     if attempt.cores == 1 and not has_checkpoint and attempt.scheduler is None:
-        return TIMETABLE
+        return timetable
     least = CUBES_WITH_CHECKPOINT if has_checkpoint else CUBES_ON_TRIAL
     return replace(
-        TIMETABLE,
+        timetable,
         cubes_after=TIMETABLE.bounds_after if has_checkpoint else CUBES_AFTER,
         cubes_share=max(least, 1 - CORES_OF_A_PORTFOLIO / attempt.cores),
         cubes_share_when_ahead=CUBES_AHEAD,
@@ -272,7 +275,6 @@ class Sampling:
     samples: int = 100
     confidence: float = 0.99
     counts_first: bool = True
-    timeout: float | None = None
 
     def __post_init__(self) -> None:
         if self.samples < 1:
@@ -292,7 +294,7 @@ def sample_with(emit: Emit, attempt: Attempt, problem: "Problem", sampling: Samp
     plain = problem.plain()
     if sampling.counts_first:
         emit(Activity("trying to count"))
-        seconds = min(COUNT_BEFORE_SAMPLING, (sampling.timeout or math.inf) / 5)
+        seconds = min(COUNT_BEFORE_SAMPLING, (attempt.timeout or math.inf) / 5)
         if (clusters := count_within(settings, plain, seconds)) is not None:
             emit(Sampled(log_of(clusters), log_of(clusters), 0))
             return

@@ -11,16 +11,15 @@ An instance is a pattern of files in the corpus, or FAMILY:N:M:SEED for a random
 import argparse
 import heapq
 import math
-import multiprocessing
-import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+from limited import limited
 
 import clustercount as cc
 from clustercount.exact import plan
@@ -54,25 +53,16 @@ def instances(corpus: Path, names: list[str]) -> Instances:
 
 
 def events_within(cpu_seconds: float, work: Callable[[Emit], None]) -> list[Event]:
-    receiver, sender = multiprocessing.Pipe(duplex=False)
+    def as_if_idle(emit: Emit) -> None:
+        time.monotonic = time.process_time  # in the forked process only
+        work(emit)
 
-    def run() -> None:
-        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)  # whose signal ends the process
-        work(sender.send)
-
-    process = multiprocessing.get_context("fork").Process(target=run)
-    process.start()
-    sender.close()
-    events = []
-    with suppress(EOFError):
-        while True:
-            events.append(receiver.recv())
-    process.join()
-    return events
+    return [event for event, _ in limited(as_if_idle, cpu_seconds).reports]
 
 
 def counted(problem: cc.Problem, seconds: float) -> list[Event]:
-    return events_within(seconds, lambda emit: plan.count_with(emit, SEARCH, problem, BOTH))
+    attempt = replace(SEARCH, timeout=seconds)
+    return events_within(seconds, lambda emit: plan.count_with(emit, attempt, problem, BOTH))
 
 
 def bounds(problems: Instances, options: argparse.Namespace) -> None:

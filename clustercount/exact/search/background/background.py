@@ -44,6 +44,7 @@ class Background:
         self.wants_bounds = True
         self.is_looking_ahead = False
         self._began = time.process_time()
+        self._last_call = time.monotonic() + timetable.last_call
         self._seconds_on_bounds = 0.0
         self._parts: dict[Part, None] = {}  # an ordered set
         self._current: Part | None = None
@@ -168,6 +169,10 @@ class Background:
         if self._current:
             self._current.is_hard = True
         allowance = self.timetable.bounds_share * self.seconds - self._seconds_on_bounds
+        if time.monotonic() > self._last_call:
+            lows = [part.figures.low for part in list(self._parts)]
+            if 0 in lows or set(lows) == {1}:
+                allowance = LONGEST_TURN
         if allowance <= 0 or not self.wants_bounds:
             return
         if parts := [part for part in list(self._parts) if part.can_improve]:

@@ -1,5 +1,6 @@
 """When the background may work, and with what. `exact/plan.py` fills this in."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
@@ -28,6 +29,8 @@ class Timetable:
 
     bounds_after: float
     bounds_share: float
+    # Wall seconds, after which a count with no lower bound above 1 gives much of its time to one.
+    last_call: float = math.inf
     cubes_after: float | None = None  # None for never
     cubes_share: float = 0  # while it is open whether they will finish before the portfolio
     cubes_share_when_ahead: float = 0
