@@ -171,7 +171,3 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=64)
     options = parser.parse_args()
     parts[options.part](instances(options.corpus, options.instances), options)
-
-
-if __name__ == "__main__":
-    main()
