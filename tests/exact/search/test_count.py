@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import pytest
 
-from clustercount.errors import InputError
 from tests import brute, samples
 from tests.closed_forms import CASES, PROJECTED
 from tests.exact.search.mixes import DEFAULT, bounds_in, events_of, figures, only, random_settings
@@ -42,9 +41,10 @@ def test_traps_under_many_mixes(name):
         assert figures(problem, random_settings(seed), expected) == expected, seed
 
 
-def test_projection_is_refused():
-    with pytest.raises(InputError, match="cannot project"):
-        figures(PROJECTED["trap-one-witness"][0])
+@pytest.mark.parametrize("name", PROJECTED)
+def test_projected_closed_forms(name):
+    problem = PROJECTED[name][0]
+    assert figures(problem) == brute.figures(problem)
 
 
 def test_bounds_come_before_the_gluing():
