@@ -31,7 +31,7 @@ target_compile_options(_native PRIVATE -Wall -Wextra $<$<BOOL:${WERROR}>:-Werror
 set(SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 if(SANITIZE)
   target_compile_definitions(_native PRIVATE _GLIBCXX_ASSERTIONS)
-  target_compile_options(_native PRIVATE -O1 -g1 -fsanitize=${SANITIZE} -fno-sanitize-recover=all)
+  target_compile_options(_native PRIVATE -O0 -g1 -fsanitize=${SANITIZE} -fno-sanitize-recover=all)
   target_link_options(_native PRIVATE -fsanitize=${SANITIZE})
 endif()
 

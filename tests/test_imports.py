@@ -91,4 +91,4 @@ def signature_of(public):
 
 def test_no_folder_holds_more_than_about_twenty_source_files():
     sources = [*PACKAGE.rglob("[!_]*.py"), *(PACKAGE.parent / "cpp").rglob("*.?pp")]
-    assert max(Counter(path.parent for path in sources).values()) <= 24
+    assert max(Counter(path.parent for path in sources).values()) <= 22

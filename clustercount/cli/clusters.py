@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from clustercount.api.cluster import Cluster
-from clustercount.api.cluster_of import cluster_of
-from clustercount.api.clusters import Census
-from clustercount.api.clusters import clusters as take_census
+from clustercount.api.questions.cluster import Cluster
+from clustercount.api.questions.cluster_of import cluster_of
+from clustercount.api.questions.clusters import Census
+from clustercount.api.questions.clusters import clusters as take_census
 from clustercount.cli import options
 from clustercount.cli.instance import Instance, file_argument, one_instance, opened
 from clustercount.cli.output import say, say_paragraph

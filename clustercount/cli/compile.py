@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from clustercount.api.compile import compile as write_compiled
+from clustercount.api.questions.compile import compile as write_compiled
 from clustercount.cli.instance import file_argument, one_instance, opened
 from clustercount.cli.output import say
 from clustercount.cli.text import plural, table

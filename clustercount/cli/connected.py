@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from clustercount.api.connected import connected as find_connectivity
 from clustercount.api.naming import assignment_json
+from clustercount.api.questions.connected import connected as find_connectivity
 from clustercount.cli import options
 from clustercount.cli.instance import file_argument, one_instance, opened
 from clustercount.cli.output import say

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from clustercount.api.explain import explain as find_explanation
 from clustercount.api.load import Reading
+from clustercount.api.questions.explain import explain as find_explanation
 from clustercount.cli.instance import Instance, file_argument, one_instance, opened
 from clustercount.cli.output import say, say_paragraph
 from clustercount.cli.text import number, plural, table

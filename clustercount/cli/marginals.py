@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from clustercount.api.marginals import METHODS
-from clustercount.api.marginals import marginals as find_marginals
+from clustercount.api.questions.marginals import METHODS
+from clustercount.api.questions.marginals import marginals as find_marginals
 from clustercount.cli import status
 from clustercount.cli.instance import Instance, file_argument, one_instance, opened
 from clustercount.cli.output import say, say_paragraph, tell

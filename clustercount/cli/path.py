@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from clustercount.api.path import path as find_path
+from clustercount.api.questions.path import path as find_path
 from clustercount.cli import options
 from clustercount.cli.instance import Instance, file_argument, one_instance, opened
 from clustercount.cli.output import say, say_paragraph

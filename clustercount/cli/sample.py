@@ -7,7 +7,7 @@ import click
 import numpy as np
 
 from clustercount.api.naming import all_named, assignment_json
-from clustercount.api.sample import draw
+from clustercount.api.questions.sample import draw
 from clustercount.cli.instance import file_argument, one_instance, opened
 from clustercount.cli.output import tell_notes
 from clustercount.cli.text import plural

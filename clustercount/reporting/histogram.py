@@ -3,8 +3,8 @@
 from math import log10
 from pathlib import Path
 
-from clustercount.api.clusters import Census
 from clustercount.api.output import PathName
+from clustercount.api.questions.clusters import Census
 from clustercount.errors import InputError
 from clustercount.reporting.pictures import check_plot, decades, drawing, save, style
 from clustercount.reporting.text import shortened

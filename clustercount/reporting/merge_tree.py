@@ -5,8 +5,8 @@ from math import log10
 from pathlib import Path
 from typing import Any
 
-from clustercount.api.clusters import Census
 from clustercount.api.output import PathName
+from clustercount.api.questions.clusters import Census
 from clustercount.errors import InputError
 from clustercount.reporting.pictures import GREY, check_plot, decades, drawing, save, style
 from clustercount.reporting.text import shortened

@@ -7,10 +7,10 @@ from typing import Any
 
 import networkx as nx
 
-from clustercount.api.asking import Given, problem_from
-from clustercount.api.clusters import clusters
 from clustercount.api.count import count
 from clustercount.api.output import PathName
+from clustercount.api.questions.asking import Given, problem_from
+from clustercount.api.questions.clusters import clusters
 from clustercount.errors import InputError
 from clustercount.problem import Problem
 from clustercount.reporting.layout import layout

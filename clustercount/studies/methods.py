@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any, TypedDict
 
-from clustercount.api import marginals as exact
-from clustercount.api.clusters import clusters
 from clustercount.api.estimate import Estimate, estimate_packed
 from clustercount.api.load import Packed
+from clustercount.api.questions import marginals as exact
+from clustercount.api.questions.clusters import clusters
 from clustercount.api.sampling import SAMPLING
 from clustercount.errors import InputError, LimitReached, WorkerError
 from clustercount.exact.plan import Counting

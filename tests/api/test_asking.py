@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import clustercount as cc
-from clustercount.api.asking import ask
+from clustercount.api.questions.asking import ask
 from clustercount.exact.plan import Counting
 from clustercount.queries.marginals import FindMarginals
 from clustercount.queries.sample import Diverse, FromCluster, Uniform

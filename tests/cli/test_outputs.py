@@ -16,7 +16,10 @@ PRINTING = [
     "--version",
     "count ring.cnf",
     "count ring.cnf ring.cnf --json",
+    "check ring.cnf ring.cert",
     "clusters ring.cnf",
+    "explain ring.cnf",
+    "draw ring.cnf -o ring.svg",
     "marginals ring.cnf",
     "connected ring.cnf",
     "path ring.cnf point.txt point.txt",
@@ -50,6 +53,7 @@ def folder(tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text("def never(problem):\n    return False\n")
     monkeypatch.chdir(tmp_path)
     assert main(["count", "ring.cnf", "-o", "counts.jsonl"]) == 0
+    assert main(["count", "ring.cnf", "--certificate", "ring.cert"]) == 0
 
 
 def complaint(text):

@@ -33,7 +33,7 @@ def test_the_command_prints_them(file):
     line = json.loads(CliRunner().invoke(count, [file, "--statistics", "--json"]).stdout)
     seconds = [row["cpu_seconds"] for row in line["statistics"]]
     assert seconds == sorted(seconds, reverse=True)
-    assert "gluing" in [row["technique"] for row in line["statistics"]]
+    assert "quick_try" in [row["technique"] for row in line["statistics"]]
 
 
 def test_a_limit_keeps_them():

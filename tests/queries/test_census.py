@@ -75,7 +75,7 @@ def test_cubes_give_what_one_diagram_does(monkeypatch):
     assert CubeShapes in kinds
 
 
-@every_route
+@pytest.mark.parametrize("compile_", ["bdd", "bdd cubes", "search"], indirect=True)
 def test_disjoint_copies_are_never_listed(compile_):
     problem = copies(STAR_AND_POINT, 3, 200)
     found = TakeCensus(3).answer(compile_(problem))

@@ -193,7 +193,7 @@ def test_a_second_cluster_needs_no_count():
     assert problem.violation(first.tolist()) is problem.violation(second.tolist()) is None
 
 
-@every_route
+@pytest.mark.parametrize("compile_", ["bdd", "search"], indirect=True)
 def test_a_sparse_graph_is_connected_at_once(compile_):
     sparse = Problem.from_graph(nx.random_regular_graph(3, 500, seed=0), 5)
     assert FindTwoApart().answer(compile_(sparse)) == []

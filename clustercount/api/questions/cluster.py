@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustercount.api.naming import all_named, assignment_json, indexed, named
-from clustercount.api.session import Session
+from clustercount.api.questions.session import Session
 from clustercount.exact.compiled import Point, Points
 from clustercount.problem import Problem
 from clustercount.problem.checks import whole_number

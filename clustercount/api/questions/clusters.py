@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from clustercount.api import asking
-from clustercount.api.asking import Given
-from clustercount.api.cluster import Cluster, batches
 from clustercount.api.figures import stopping_with
-from clustercount.api.marginals import exact_result
 from clustercount.api.naming import indexed
-from clustercount.api.session import Session, census_job, new_token
+from clustercount.api.questions import asking
+from clustercount.api.questions.asking import Given
+from clustercount.api.questions.cluster import Cluster, batches
+from clustercount.api.questions.marginals import exact_result
+from clustercount.api.questions.session import Session, census_job, new_token
 from clustercount.errors import InputError, Interrupted, LimitReached
 from clustercount.exact.plan import Counting
 from clustercount.problem import Problem

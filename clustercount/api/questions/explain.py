@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from clustercount.api import asking
-from clustercount.api.asking import Given
+from clustercount.api.questions import asking
+from clustercount.api.questions.asking import Given
 from clustercount.errors import Interrupted, LimitReached
 from clustercount.exact.plan import Counting
 from clustercount.problem import Problem

@@ -1,9 +1,9 @@
 """Whether a problem has just one cluster, or two of its solutions lie in one."""
 
-from clustercount.api.asking import Given, ask, problem_from
 from clustercount.api.naming import named
-from clustercount.api.path import between, named_reason
-from clustercount.api.solution import End
+from clustercount.api.questions.asking import Given, ask, problem_from
+from clustercount.api.questions.path import between, named_reason
+from clustercount.api.questions.solution import End
 from clustercount.errors import InputError
 from clustercount.exact.plan import Counting
 from clustercount.queries.connected import FindTwoApart

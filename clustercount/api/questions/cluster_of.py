@@ -3,11 +3,11 @@
 import pickle
 from dataclasses import replace
 
-from clustercount.api import asking
-from clustercount.api.asking import Given
-from clustercount.api.cluster import Cluster
-from clustercount.api.session import Session, census_job, new_token
-from clustercount.api.solution import End, solution_from
+from clustercount.api.questions import asking
+from clustercount.api.questions.asking import Given
+from clustercount.api.questions.cluster import Cluster
+from clustercount.api.questions.session import Session, census_job, new_token
+from clustercount.api.questions.solution import End, solution_from
 from clustercount.exact.plan import Counting
 from clustercount.queries.cluster_of import DescribeClusterOf, surroundings_of
 from clustercount.runs import Budget, Job, Limits, finished

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from clustercount.api.asking import Given, ask, problem_from
 from clustercount.api.output import PathName, check_output, writing
+from clustercount.api.questions.asking import Given, ask, problem_from
 from clustercount.errors import InputError
 from clustercount.exact.compiled import booleans_of
 from clustercount.exact.plan import Counting

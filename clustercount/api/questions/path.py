@@ -1,7 +1,7 @@
 """A sequence of single changes from one solution to another."""
 
-from clustercount.api.asking import Given, ask, problem_from
-from clustercount.api.solution import End, solution_from
+from clustercount.api.questions.asking import Given, ask, problem_from
+from clustercount.api.questions.solution import End, solution_from
 from clustercount.exact.plan import Counting
 from clustercount.problem import Problem
 from clustercount.queries.path import FindPath

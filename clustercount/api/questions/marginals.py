@@ -1,8 +1,8 @@
 """Marginals: exact ones over solutions, clusters, Z(-1) and covers, or estimated ones."""
 
-from clustercount.api.asking import Given, ask, problem_from
 from clustercount.api.estimate import estimate
 from clustercount.api.naming import named_shares
+from clustercount.api.questions.asking import Given, ask, problem_from
 from clustercount.errors import InputError
 from clustercount.exact.plan import Counting
 from clustercount.problem import Problem

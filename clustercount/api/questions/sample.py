@@ -1,7 +1,7 @@
 """Random solutions."""
 
-from clustercount.api.asking import Given, ask, problem_from
 from clustercount.api.naming import all_named
+from clustercount.api.questions.asking import Given, ask, problem_from
 from clustercount.errors import InputError
 from clustercount.exact.compiled import Points
 from clustercount.exact.plan import Counting

@@ -1,0 +1,1 @@
+"""The public functions that look inside the clusters of one problem."""
