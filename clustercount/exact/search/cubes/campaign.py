@@ -169,13 +169,16 @@ class Campaign:
         leaves: list[Cube] = []
         if result.figures is not None:
             cube.finish(result.figures, result.trace)
+            cube.update()
         for path, variable in result.cuts:
             below = cube.at(path)
             if below and below.formula is not None and variable < below.variables:
-                leaves += below.cut(variable)
-        for leaf in leaves:
-            if leaf.formula is not None and leaf.is_crumb:
-                self._count_crumb(leaf, leaf.formula)
+                for leaf in below.cut(variable):
+                    if leaf.formula is not None and leaf.is_crumb:
+                        self._count_crumb(leaf, leaf.formula)
+                    if not leaf.is_finished:
+                        leaves.append(leaf)
+                below.update()
         changed = [*cube.ancestors(), *leaves]
         leaves = [leaf for leaf in leaves if leaf.formula is not None and leaf.is_needed]
         weight = self.weights.pop(cube, 0)

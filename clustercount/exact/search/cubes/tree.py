@@ -9,7 +9,6 @@ Checkpoints name a cube by its path, so a change in what `branch_of` gives needs
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,20 +34,29 @@ def branch_of(formula: Formula, variable: int, side: int) -> Database:
     return without_pure_literals(restricted(formula, [2 * variable + (side == ZERO)]))
 
 
-@dataclass
+def multiplied(factors: list[Figures]) -> Figures:
+    product = Product(len(factors))
+    for position, factor in enumerate(factors):
+        product.update(position, factor)
+    product.update_bounds()
+    return product.figures
+
+
 class Branch:
     """The product of some cubes. A trace also needs the values of the variables that have gone."""
 
-    cubes: list["Cube"]
-    values: NDArray[np.uint8]
+    def __init__(self, cubes: list["Cube"], values: NDArray[np.uint8]) -> None:
+        self.cubes, self.values = cubes, values
+        self.unfinished = cubes
+        self._finished = Figures(1, 1)  # their product, since a branch can have thousands
 
-    @property
     def figures(self) -> Figures:
-        product = Product(len(self.cubes))
-        for position, cube in enumerate(self.cubes):
-            product.update(position, cube.figures)
-        product.update_bounds()
-        return product.figures
+        if newly := [cube.figures for cube in self.unfinished if cube.is_finished]:
+            self._finished = multiplied([self._finished, *newly])
+            self.unfinished = [cube for cube in self.unfinished if not cube.is_finished]
+        if not self.unfinished:
+            return self._finished
+        return multiplied([self._finished, *(cube.figures for cube in self.unfinished)])
 
     def joined(self, joiner: Joiner, names: Names) -> Joined:
         is_fixed = np.ones(len(names), bool)
@@ -106,7 +114,7 @@ class Cube:
 
     @property
     def _has_every_branch(self) -> bool:
-        return all(cube.is_finished for cube in self.children())
+        return not any(branch.unfinished for branch in self.branches if branch)
 
     def children(self) -> Iterator["Cube"]:
         return (cube for branch in self.branches if branch for cube in branch.cubes)
@@ -128,7 +136,7 @@ class Cube:
             cube = cube.parent
 
     def cut(self, variable: int) -> list["Cube"]:
-        """Returns the new leaves."""
+        """Returns the new leaves. Like `finish`, it takes effect above with `update`."""
         formula, self.formula, self.variable = self.formula, None, variable
         assert formula is not None
         is_barred = formula.bars()[variable]
@@ -144,20 +152,20 @@ class Cube:
                 for position, each in enumerate(components)
             ]
             self.branches.append(Branch(cubes, fixed_values(database)))
-        for cube in self.ancestors():
-            cube._update()
         return list(self.children())
 
     def finish(self, figures: Figures, trace: bytes = b"") -> None:
         self.formula, self.figures, self.trace, self.is_finished = None, figures, trace, True
         self.branches = []
+
+    def update(self) -> None:
         for cube in self.ancestors():
             cube._update()
 
     def _update(self) -> None:
         if self.is_finished:
             return
-        sides = [branch.figures if branch else EMPTY for branch in self.branches]
+        sides = [branch.figures() if branch else EMPTY for branch in self.branches]
         zero, one, star = [*sides, EMPTY][:3]
         if 0 in (zero.clusters, one.clusters):
             star = EMPTY
