@@ -11,6 +11,10 @@ find_package(Threads REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/*.cpp)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(_native PRIVATE cpp)
+# Reading these again for each of the many small files would take much of the build.
+target_precompile_headers(_native PRIVATE
+  <algorithm> <array> <bit> <cmath> <map> <memory> <numeric> <optional> <random> <span> <string>
+  <tuple> <unordered_map> <utility> <vector>)
 
 # Boost's headers come from a Python package, so that pip is all that a build needs.
 execute_process(

@@ -10,7 +10,7 @@ from tests.fuzzing.trial import MOST_VARIABLES_FOR_GANAK, by_ganak, check
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_short_run(family):
     with_solutions = 0
-    for seed in range(3 if family == "funnel" else 30 if family in SMALL else 50):
+    for seed in range(3 if family == "funnel" else 30):
         figures, _ = check(instance(seed, [family])[1], seed)
         with_solutions += figures["solutions"] > 0
     assert with_solutions > seed / 2

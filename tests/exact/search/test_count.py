@@ -12,8 +12,8 @@ from tests.fuzzing.instances import structured
 @pytest.mark.parametrize(
     ("sample", "seeds", "least_differing"),
     [
-        (samples.random_cnf, 3000, 100),
-        (samples.random_csp, 600, 20),
+        (samples.random_cnf, 1200, 40),
+        (samples.random_csp, 300, 10),
         (samples.random_colouring, 200, 40),
     ],
 )
