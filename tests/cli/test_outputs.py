@@ -19,7 +19,6 @@ PRINTING = [
     "check ring.cnf ring.cert",
     "clusters ring.cnf",
     "explain ring.cnf",
-    "draw ring.cnf -o ring.svg",
     "marginals ring.cnf",
     "connected ring.cnf",
     "path ring.cnf point.txt point.txt",
@@ -38,6 +37,7 @@ WRITING = [
     ("compare ring.cnf --methods z -o", ".jsonl", "ring.cnf"),
     ("compile ring.cnf -o", ".nnf", "ring.cnf"),
     ("clusters ring.cnf --plot", ".png", "ring.cnf"),
+    ("draw ring.cnf -o", ".svg", "ring.cnf"),
     ("report counts.jsonl -o", ".csv", "counts.jsonl"),
     ("sweep ksat -n 5 --density 2 --instances 1 --methods z -o", ".jsonl", None),
     ("verify mine:never --family ksat -n 3 --random 1 -o", ".cnf", "mine.py"),
@@ -62,7 +62,7 @@ def complaint(text):
 
 
 def test_every_command_is_listed():
-    assert {line.split()[0] for line in PRINTING} >= set(COMMANDS) - {"report"}
+    assert {line.split()[0] for line in PRINTING} >= set(COMMANDS) - {"report", "draw"}
 
 
 @needs_full_device
