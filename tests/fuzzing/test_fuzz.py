@@ -3,7 +3,7 @@ import pytest
 import clustercount as cc
 from scripts import fuzz
 from tests.exact.search.mixes import figures as by_search
-from tests.fuzzing.instances import FAMILIES, SMALL, instance
+from tests.fuzzing.instances import FAMILIES, instance
 from tests.fuzzing.trial import MOST_VARIABLES_FOR_GANAK, by_ganak, check
 
 
