@@ -12,8 +12,9 @@ from clustercount.exact.search.cubes.cutting import Cuts, cuts_of
 from clustercount.exact.search.cubes.tree import EMPTY
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.formula import FormulaCounter
-from clustercount.exact.search.portfolio.scheduler import Scheduler, Task, with_stack
-from clustercount.exact.search.portfolio.strategies import choose, share_of
+from clustercount.exact.search.portfolio.scheduler import Task, with_stack
+from clustercount.exact.search.portfolio.strategies import choose
+from clustercount.exact.search.portfolio.turns import take_turns
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.techniques import CLUSTERS, Techniques, Z
 from clustercount.results.statistics import Effort, Statistics
@@ -97,7 +98,6 @@ def result_of_trace(z: int, trace: Trace) -> Result:
 
 def traced(settings: Settings, formula: Formula) -> Result:
     """The formula is not simplified, since the points of other cubes will be looked up in it."""
-    scheduler = Scheduler(1, formula.variables, settings.recorder)
     strategies, results = settings.strategies(formula), []
 
     def run(strategy: Strategy, task: Task) -> None:
@@ -107,14 +107,9 @@ def traced(settings: Settings, formula: Formula) -> Result:
         if trace is not None:
             results.append(result_of_trace(z, trace))
             settings.recorder.add(Effort(strategy.name, successes=1))
-            scheduler.stop()
+            task.scheduler.stop()
 
-    for strategy in strategies:
-        scheduler.add(partial(run, strategy), partial(share_of, formula, strategy))
-    if settings.pace:
-        scheduler.keep_pace(settings.pace)
-    for _ in scheduler.run():
-        pass
+    take_turns(settings, 1, formula, strategies, run)
     if not results:
         raise MemoryError
     return results[0]

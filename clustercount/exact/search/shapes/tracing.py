@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -12,8 +11,9 @@ from clustercount.exact.search.portfolio.portfolio import (
     MOST_VARIABLES_FOR_QUICK_TRY,
     QUICK_TRY_STEPS,
 )
-from clustercount.exact.search.portfolio.scheduler import Cancelled, Scheduler, StepLimit, Task
-from clustercount.exact.search.portfolio.strategies import ACTIVITY, FOR_GLUING, share_of
+from clustercount.exact.search.portfolio.scheduler import Cancelled, StepLimit, Task
+from clustercount.exact.search.portfolio.strategies import ACTIVITY, FOR_GLUING
+from clustercount.exact.search.portfolio.turns import take_turns
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.shapes.pieces import Piece
 from clustercount.exact.search.statistics import Timer
@@ -56,13 +56,7 @@ def traced(
         results.append(result)
         task.scheduler.stop()
 
-    scheduler = Scheduler(settings.cores, formula.variables, settings.recorder)
-    for strategy in strategies:
-        scheduler.add(partial(run, strategy), partial(share_of, formula, strategy))
-    if settings.pace:
-        scheduler.keep_pace(settings.pace)
-    for _ in scheduler.run():
-        pass
+    take_turns(settings, settings.cores, formula, strategies, run)
     if not results:
         raise MemoryError
     return results[0]
