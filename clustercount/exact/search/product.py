@@ -1,12 +1,11 @@
 """Multiplies the figures of independent pieces, and passes each on as soon as it is known."""
 
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from math import prod
 from typing import TYPE_CHECKING, TypeVar
 
+from clustercount.exact import compiled
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.techniques import CLUSTERS, Invariant, Z
 
@@ -16,10 +15,6 @@ if TYPE_CHECKING:
 Piece = TypeVar("Piece")
 
 PAUSE_PER_LOOK = 20  # the next look at all pieces waits so many times as long as the last one took
-
-
-def product_of(values: Iterable[int]) -> int:
-    return int(prod(value**times for value, times in Counter(values).items()))
 
 
 class Product:
@@ -52,9 +47,9 @@ class Product:
         if clusters == 0 or factor.z == 0:
             z = 0
         if clusters is None and len(self.clusters) == self.size:
-            clusters = product_of(self.clusters.values())
+            clusters = compiled.product(self.clusters.values())
         if z is None and len(self.z) == self.size:
-            z = product_of(self.z.values())
+            z = compiled.product(self.z.values())
         self.figures = Figures(clusters, z, self.figures.at_least, self.figures.at_most)
 
     @property
@@ -64,12 +59,12 @@ class Product:
     def update_bounds(self) -> None:
         if not self.can_be_bounded:
             return
-        counted, others = product_of(self.clusters.values()), self.bounded.values()
+        counted, others = compiled.product(self.clusters.values()), self.bounded.values()
         highs = [each.at_most for each in others if each.at_most is not None]
         self.figures = replace(
             self.figures,
-            at_least=counted * product_of(each.low for each in others),
-            at_most=counted * product_of(highs) if len(highs) == len(others) else None,
+            at_least=counted * compiled.product(each.low for each in others),
+            at_most=counted * compiled.product(highs) if len(highs) == len(others) else None,
         )
 
 

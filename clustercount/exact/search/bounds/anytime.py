@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from clustercount._native.cubes import Lister, order_of, relaxed
 from clustercount._native.search import Formula, Meter
+from clustercount.exact.compiled import product
 from clustercount.exact.search.bounds.brief import (
     components_within,
     count_briefly,
@@ -18,7 +19,6 @@ from clustercount.exact.search.bounds.brief import (
 )
 from clustercount.exact.search.figures import Figures
 from clustercount.exact.search.portfolio.strategies import SATURATE
-from clustercount.exact.search.product import product_of
 from clustercount.exact.search.settings import Settings
 
 FIRST_STEPS = 2_000_000
@@ -53,7 +53,7 @@ def from_above(settings: Settings, formula: Formula) -> Iterator[Figures]:
             1 << block.variables if each.high is None else each.high
             for block, each in zip(blocks, counts, strict=True)
         ]
-        yield Figures(at_most=product_of(highs))
+        yield Figures(at_most=product(highs))
         if all(each.high is not None for each in counts):
             size = int(size * BLOCK_GROWTH)
         else:
@@ -94,7 +94,7 @@ def around(settings: Settings, formula: Formula, solution: NDArray[np.uint8]) ->
     while fixed:
         cube = literals[: max(fixed - stride, 0)]
         counts = yield from count_each(settings, components_within(formula, cube), steps)
-        yield Figures(at_least=product_of(max(each.low, 1) for each in counts))
+        yield Figures(at_least=product(max(each.low, 1) for each in counts))
         if all(each.z is not None for each in counts):
             fixed = len(cube)
             stride = max(min(2 * stride, fixed // 2), 1)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from clustercount._native.certificate import write_clauses, write_eliminations
 from clustercount._native.search import Formula, WayBack
+from clustercount.exact.compiled import product
 from clustercount.exact.search.certificate.observer import Names, Observed, high_literals
 from clustercount.exact.search.formula import first_budget
 from clustercount.exact.search.preprocess.simplify import Simplifier
-from clustercount.exact.search.product import product_of
 from clustercount.exact.search.settings import Settings
 from clustercount.exact.search.statistics import Timer
 from clustercount.exact.search.techniques import CLUSTERS, Z
@@ -71,8 +71,8 @@ def prove_factors(
             return NO_SOLUTION
         fields.append(write_clauses(component, own))
     return Proof(
-        product_of(each.clusters for each in proofs),
-        product_of(each.z for each in proofs),
+        product(each.clusters for each in proofs),
+        product(each.z for each in proofs),
         [f"factors{' |'.join(fields)}\n", *(line for each in proofs for line in each.lines)],
         any(each.has_flips for each in proofs),
     )

@@ -11,8 +11,8 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
+from clustercount.exact.compiled import product
 from clustercount.exact.search.encoding.encoding import Values
-from clustercount.exact.search.product import product_of
 
 
 def random_below(bound: int, samples: int, rng: Generator) -> list[int]:
@@ -99,7 +99,7 @@ class Independent(Numbered):
     def count(self) -> int:
         if any(component.count == 0 for _, component in self.components):
             return 0
-        return product_of(component.count for _, component in self.components)
+        return product(component.count for _, component in self.components)
 
     @cached_property
     def radices(self) -> "MixedRadix":
@@ -141,7 +141,7 @@ class MixedRadix:
     def __init__(self, radices: Sequence[int]) -> None:
         self.levels = [list(radices)]  # each holds the products of the pairs in the one before
         while len(last := self.levels[-1]) > 1:
-            self.levels.append([product_of(last[at : at + 2]) for at in range(0, len(last), 2)])
+            self.levels.append([product(last[at : at + 2]) for at in range(0, len(last), 2)])
 
     def digits(self, number: int) -> list[int]:
         digits = [number] if self.levels[0] else []
