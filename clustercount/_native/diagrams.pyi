@@ -106,6 +106,11 @@ def simulate(
 ) -> Bdd | None:
     """Like `project`, but None unless it is a circuit with few inputs."""
 
+def inputs_of(
+    formula: clustercount._native.search.Formula, meter: clustercount._native.search.Meter
+) -> list[int]:
+    """Those on which the checks of its circuit depend."""
+
 def z_of(bdd: Bdd, memory: int, meter: clustercount._native.search.Meter) -> int: ...
 def trace_of(
     bdd: Bdd,

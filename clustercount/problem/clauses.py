@@ -48,6 +48,11 @@ class Clauses:
         places = np.repeat(begins - starts[:-1], widths) + np.arange(starts[-1])
         return Clauses(self.literals[places], starts)
 
+    def renamed(self, names: NDArray[np.integer]) -> "Clauses":
+        """Variable v becomes `names[v]`."""
+        literals = np.sign(self.literals) * (names[abs(self.literals) - 1] + 1)
+        return Clauses(literals.astype(np.int32), self.starts)
+
     def __add__(self, other: "Clauses") -> "Clauses":
         starts = np.concatenate([self.starts, other.starts[1:] + self.starts[-1]])
         return Clauses(np.concatenate([self.literals, other.literals]), starts)

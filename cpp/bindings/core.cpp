@@ -111,7 +111,6 @@ void bind_meter(nb::module_ module) {
         .def_prop_ro("conflicts", [](const Meter& self) { return self.progress.conflicts; })
         .def_prop_ro("cache_hits", [](const Meter& self) { return self.progress.cache_hits; })
         .def_prop_ro("width", [](const Meter& self) { return self.progress.width; })
-        .def_prop_ro("largest_done", [](const Meter& self) { return self.progress.largest_done; })
         .def_prop_ro("share_done", [](const Meter& self) { return self.progress.share_done; });
 }
 

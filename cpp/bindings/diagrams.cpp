@@ -8,6 +8,7 @@
 #include "diagrams/rewrite.hpp"
 #include "diagrams/solutions.hpp"
 #include "project/boxes.hpp"
+#include "project/circuit.hpp"
 #include "project/compile.hpp"
 #include "project/forget.hpp"
 
@@ -181,6 +182,13 @@ void bind_projection(nb::module_ module) {
         },
         "formula"_a, "shown"_a, "memory"_a, "meter"_a, Unlocked(),
         "Like `project`, but None unless it is a circuit with few inputs.");
+    module.def(
+        "inputs_of",
+        [](const Formula& formula, Meter& meter) {
+            const std::vector<uint8_t> none(formula.variables());
+            return search::circuit_of(formula, none, meter).inputs;
+        },
+        "formula"_a, "meter"_a, Unlocked(), "Those on which the checks of its circuit depend.");
     module.def("z_of", search::z_of, "bdd"_a, "memory"_a, "meter"_a, Unlocked());
     module.def("trace_of", search::trace_of, "bdd"_a, "goal"_a, "memory"_a, "meter"_a, Unlocked());
 }

@@ -44,7 +44,6 @@ enum class Work {
 struct Progress {
     uint64_t nodes = 0, conflicts = 0, cache_hits = 0;
     uint32_t width = 0;         // of the branching order; 0 if unknown
-    uint32_t largest_done = 0;  // the variables of the largest component that is counted
     double share_done = 0;      // a guess, which only some searches make
 };
 

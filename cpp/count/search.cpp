@@ -174,8 +174,6 @@ Counted Search::count_component(Component component, bool witnessed) {
         key_orders_[result.node] = std::move(key_order);
     }
     meter_[Work::caching] += 4 * result.z.heap_bytes();
-    if (!result.empty())
-        meter_.progress.largest_done = std::max(meter_.progress.largest_done, component.variables);
     respect_memory();
     if (strategy_.caching) cache_.store(key, result);
     return result;

@@ -26,6 +26,7 @@ class Settings:
     budget: int = field(default_factory=lambda: tuning.FIRST_BUDGET)
     long_chain: int = field(default_factory=lambda: tuning.LONG_CHAIN)
     least_to_race: int = field(default_factory=lambda: tuning.LEAST_VARIABLES_TO_RACE)
+    least_inputs: int = field(default_factory=lambda: tuning.LEAST_INPUTS)
     least_table: tuple[int, int] = field(default_factory=lambda: tuning.LEAST_TABLE)
     # The driver's memory of which methods take a kind of subproblem and serve a goal.
     candidates: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)

@@ -26,6 +26,7 @@ class Csp(Subproblem):
         super().__init__(int(problem.sizes.sum()), all_barred)
         self.problem = problem
         self.names = np.arange(problem.variables) if names is None else names
+        self.has_tried_inputs = False  # so `reduce/inputs.py` has nothing to add
 
 
 class Colouring(Subproblem):

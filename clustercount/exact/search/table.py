@@ -8,6 +8,7 @@ from clustercount.exact.search.methods import (
     bounds,
     buckets,
     colouring,
+    cores,
     diagram,
     forest,
     holes,
@@ -19,13 +20,13 @@ from clustercount.exact.search.methods import (
     sinks,
     theorems,
 )
-from clustercount.exact.search.methods.cores import CORES, FIRST_SOLUTION
 from clustercount.exact.search.projection import compile, reduce, whole
 from clustercount.exact.search.reduce import (
     decode,
     diagrams,
     encode,
     graph,
+    inputs,
     pin,
     rows,
     simplify,
@@ -49,7 +50,8 @@ METHODS = (
     encode.FREE_VARIABLES,
     listing.LISTING,
     joining.JOINING,
-    FIRST_SOLUTION,
+    bounds.FIRST_SOLUTION,
+    inputs.INPUTS,
     encode.ENCODE,
     split.SPLIT,
     # A connected graph.
@@ -70,7 +72,7 @@ METHODS = (
     *search.SEARCHES_FOR_GLUING,
     *search.SEARCHES,
     simplify.RESTART,
-    CORES,
+    cores.CORES,
     *buckets.BUCKETS,
     morse.BIT_SETS,
     morse.PAIRING,

@@ -43,6 +43,7 @@ SHARES = {  # a method that is not listed has the defaults
     "bit_sets":        Weights(0.3, half_life=1e7, memory=0.5),
     "pairing":         Weights(0.3, half_life=1e7, memory=0.5),
     "rows":            Weights(3, delay=10, last_call=30),
+    "inputs":          Weights(1, delay=20, half_life=2e9, memory=0.5),
     "encode":          Weights(last_call=60),
     "simplify":        Weights(last_call=30),  # the races of these three have the bounds
     "restart":         Weights(1.2),
@@ -126,6 +127,8 @@ MOST_LITERALS_FOR_CADICAL        = 1_000_000      # literals: more take seconds 
 CADICAL_PER_LITERAL              = 400            # steps: measured, to hand one over
 CADICAL_PER_CONFLICT             = 25_000         # steps: measured
 CADICAL_PER_PROPAGATION          = 130            # steps: measured
+LEAST_INPUTS                     = 10             # inputs: a SAT solver soon tries fewer
+MOST_PASSING_INPUTS              = 1000           # settings: with more, their clauses help little
 FEW_CORES                        = 20             # cores: so many are listed in any case
 LEAST_CONFLICTS_PER_CORE         = 20             # conflicts: with fewer, the search is quicker
 

@@ -87,6 +87,7 @@ def random_settings(seed, variables=0):
         shares=shares,
         budget=rng.choice([1, 1000, DEFAULT.budget, 100 * DEFAULT.budget]),
         least_to_race=0,
+        least_inputs=0,
         least_table=(3, 1),
         long_chain=0 if rng.random() < 0.25 else DEFAULT.long_chain,
     )

@@ -6,14 +6,15 @@ from contextlib import suppress
 import numpy as np
 
 from clustercount._native.cubes import Lister, order_of, relaxed, restricted, support_of, undefined
-from clustercount._native.search import Formula
+from clustercount._native.search import Formula, Meter
 from clustercount.exact.compiled import product
 from clustercount.exact.search import tuning
 from clustercount.exact.search.goal import FIGURES, Goal
 from clustercount.exact.search.method import NO_NEWS, NO_SOLUTION, Findings, Method, Solved
+from clustercount.exact.search.methods.cores import cadical, verdicts
 from clustercount.exact.search.methods.search import ACTIVITY, SATURATE, likeliest, run, simplest_of
 from clustercount.exact.search.reduce.simplifier import without_pure_literals
-from clustercount.exact.search.subproblems import Component
+from clustercount.exact.search.subproblems import Component, Csp
 from clustercount.exact.search.task import Task
 
 
@@ -126,6 +127,30 @@ def around_a_solution(component: Component, goal: Goal, task: Task) -> Findings:
             stride = max(stride // 2, 1)
 
 
+def by_first_solution(csp: Csp, goal: Goal, task: Task) -> Findings:
+    """Even the order of literals sways a solver: so what it finds in the user's file, we find."""
+    yield NO_NEWS
+    if csp.known.low:
+        return
+    with cadical(csp.problem.clauses, task) as solver:
+        work, paid = Meter(), 0  # afterwards, or a small share would hold its answer back for long
+        for verdict in verdicts(solver, work):
+            yield {None: NO_NEWS, True: Solved(at_least=1), False: NO_SOLUTION}[verdict]
+            if csp.known.low:
+                return
+            task.spend(work.steps - paid)
+            paid = work.steps
+
+
+def is_worth_a_race(csp: Csp, missing: Goal, task: Task) -> bool:
+    problem = csp.problem
+    is_large = problem.variables + len(problem.clauses.literals) > tuning.MOST_LITERALS_FOR_CADICAL
+    return problem.is_cnf and problem.variables >= task.settings.least_to_race and not is_large
+
+
+FIRST_SOLUTION = Method(
+    "bounds: solving", Csp, Goal.LOWER_BOUND, by_first_solution, is_worth_a_race
+)
 BOUNDING = (
     Method("bounds: relaxing", Component, Goal.UPPER_BOUND, by_relaxing),
     Method("bounds: listing", Component, Goal.LOWER_BOUND, by_listing_clusters),

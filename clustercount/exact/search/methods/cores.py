@@ -18,12 +18,12 @@ from clustercount._native.search import Formula, Meter
 from clustercount.exact.search import tuning
 from clustercount.exact.search.encoding.encoding import Values
 from clustercount.exact.search.goal import COUNTING, Goal
-from clustercount.exact.search.method import NO_NEWS, NO_SOLUTION, Findings, Method, Product, Solved
+from clustercount.exact.search.method import NO_SOLUTION, Findings, Method, Product, Solved
 from clustercount.exact.search.methods.search import is_like_random_3sat
 from clustercount.exact.search.numbering import Numbering, OneCluster
 from clustercount.exact.search.reduce.simplify import simplify
 from clustercount.exact.search.solve import solve_product
-from clustercount.exact.search.subproblems import Cnf, Component, Csp
+from clustercount.exact.search.subproblems import Cnf, Component
 from clustercount.exact.search.task import Task
 
 
@@ -83,21 +83,6 @@ def verdicts(solver: Any, meter: Meter) -> Iterator[bool | None]:
         yield answer
 
 
-def by_first_solution(csp: Csp, goal: Goal, task: Task) -> Findings:
-    """Even the order of literals sways a solver: so what it finds in the user's file, we find."""
-    yield NO_NEWS
-    if csp.known.low:
-        return
-    with cadical(csp.problem.clauses, task) as solver:
-        work, paid = Meter(), 0  # afterwards, or a small share would hold its answer back for long
-        for verdict in verdicts(solver, work):
-            yield {None: NO_NEWS, True: Solved(at_least=1), False: NO_SOLUTION}[verdict]
-            if csp.known.low:
-                return
-            task.spend(work.steps - paid)
-            paid = work.steps
-
-
 def by_cores(component: Component, goal: Goal, task: Task) -> Findings:
     variables, goal = component.variables, goal & COUNTING
     lister = Lister(component.formula, task)
@@ -149,15 +134,6 @@ def solved_apart(piece: Formula, goal: Goal, task: Task) -> Solved:
     return solved
 
 
-def is_worth_a_race(csp: Csp, missing: Goal, task: Task) -> bool:
-    problem = csp.problem
-    is_large = problem.variables + len(problem.clauses.literals) > tuning.MOST_LITERALS_FOR_CADICAL
-    return problem.is_cnf and problem.variables >= task.settings.least_to_race and not is_large
-
-
-FIRST_SOLUTION = Method(
-    "bounds: solving", Csp, Goal.LOWER_BOUND, by_first_solution, is_worth_a_race
-)
 CORES = Method(
     "cores",
     Component,

@@ -57,7 +57,7 @@ class Projection(NamedTuple):
         for own, bdd in self.entangled:
             one_way = with_stack(len(own), partial(bdd.as_implications, task.memory, task))
             helpers = np.arange(variables, variables + bdd.size)
-            clauses += _renamed(Clauses(*one_way), np.append(own, helpers))
+            clauses += Clauses(*one_way).renamed(np.append(own, helpers))
             variables += bdd.size
         return Problem(range(variables), [range(2)] * variables, clauses)
 
@@ -98,7 +98,7 @@ class Projector:
             is_left[each.variables] = False
         variables, plain = self.rows.section(np.flatnonzero(self.is_plain), np.flatnonzero(is_left))
         places = np.cumsum(is_left) - 1
-        clauses = Clauses.joined([plain.clauses, *(_renamed(c, places) for c in self.clauses)])
+        clauses = Clauses.joined([plain.clauses, *(c.renamed(places) for c in self.clauses)])
         entangled = [Placed(places[own], bdd) for own, bdd in self.entangled]
         return Projection(variables, replace(plain, clauses=clauses), entangled, self.alone)
 
@@ -145,7 +145,7 @@ class Projector:
                 found = with_stack(
                     len(variables), partial(bdd.as_clauses, most, task.memory, brief)
                 )
-                return found and _renamed(Clauses(*found), variables)
+                return found and Clauses(*found).renamed(variables)
         return None
 
     def _component_as_given(self, shown: Indexes) -> Problem:
@@ -172,11 +172,6 @@ def _groups_of(component: Section) -> Iterator[Section]:
             group = np.union1d(group, np.flatnonzero(is_plain & ~rows.holding(is_outside)))
         variables, problem = rows.section(group)
         yield Section(component.variables[variables], problem)
-
-
-def _renamed(clauses: Clauses, names: Indexes) -> Clauses:
-    literals = np.sign(clauses.literals) * (names[abs(clauses.literals) - 1] + 1)
-    return Clauses(literals.astype(np.int32), clauses.starts)
 
 
 def _with_diagrams(problem: Problem, placed: Sequence[Placed], task: Task) -> Problem:

@@ -23,7 +23,7 @@ from clustercount.exact.search.projection.reduce import Projected
 from clustercount.exact.search.solve import solved
 from clustercount.exact.search.subproblems import Csp
 from clustercount.exact.search.task import Task
-from clustercount.problem import Clauses, Problem
+from clustercount.problem import Problem
 
 
 def by_whole(projected: Projected, goal: Goal, task: Task) -> Findings:
@@ -51,9 +51,8 @@ class Walks:
         # The solver completes the first variables, so the shown ones go there.
         is_hidden = ~np.isin(np.arange(problem.variables), self.shown)
         self.places = np.argsort(np.argsort(is_hidden, kind="stable"))
-        literals, starts = problem.clauses.literals, problem.clauses.starts
-        moved = (np.sign(literals) * (self.places[abs(literals) - 1] + 1)).astype(np.int32)
-        self.formula = encode(replace(problem, clauses=Clauses(moved, starts)), all_barred=False)
+        moved = replace(problem, clauses=problem.clauses.renamed(self.places))
+        self.formula = encode(moved, all_barred=False)
 
         seeds = clusters.pick(range(clusters.count), np.random.default_rng(0))
         self.walk_in = {clusters.locate(seed): walk for walk, seed in enumerate(seeds)}
