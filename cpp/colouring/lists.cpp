@@ -203,7 +203,7 @@ private:
         for (uint32_t many = 1; many <= (exact_ ? 1 : alike); ++many) {
             ways = (exact_ ? ways : -ways) * (alike - many + 1) / int64_t(many);
             taken |= 1u << (first + many - 1);
-            total = total + Integer(ways) * sum_over_sets(node, first + alike, taken);
+            total += Integer(ways) * sum_over_sets(node, first + alike, taken);
         }
         return total;
     }

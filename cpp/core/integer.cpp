@@ -14,8 +14,11 @@ struct Integer::Big {
     static const cpp_int& of(const Integer& number, cpp_int&& scratch = {}) {
         return number.big_ ? number.big_->value : (scratch = number.small_);
     }
+    static bool fits_a_word(const cpp_int& value) {
+        return value.backend().size() <= 2 && value >= INT64_MIN && value <= INT64_MAX;
+    }
     static Integer integer(cpp_int value) {
-        if (value >= INT64_MIN && value <= INT64_MAX) return value.convert_to<int64_t>();
+        if (fits_a_word(value)) return value.convert_to<int64_t>();
         Integer result;
         result.big_.reset(new Big{std::move(value)});
         return result;
@@ -41,6 +44,11 @@ Integer Integer::from_words(std::span<const uint64_t> words) {
 
 Integer Integer::add(const Integer& a, const Integer& b) {
     return Big::integer(Big::of(a) + Big::of(b));
+}
+
+void Integer::add_to_big(const Integer& other) {
+    cpp_int& value = big_->value += Big::of(other);
+    if (Big::fits_a_word(value)) *this = value.convert_to<int64_t>();
 }
 
 Integer Integer::subtract(const Integer& a, const Integer& b) {

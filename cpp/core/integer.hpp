@@ -34,6 +34,12 @@ public:
         if (a.big_ || b.big_ || __builtin_add_overflow(a.small_, b.small_, &sum)) return add(a, b);
         return sum;
     }
+    // A large sum keeps its memory.
+    Integer& operator+=(const Integer& other) {
+        if (big_) add_to_big(other);
+        else *this = *this + other;
+        return *this;
+    }
     friend Integer operator-(const Integer& a, const Integer& b) {
         int64_t rest;
         if (a.big_ || b.big_ || __builtin_sub_overflow(a.small_, b.small_, &rest))
@@ -75,6 +81,7 @@ private:
     static Big* clone(const Big& big);
     static size_t bytes_of(const Big& big);
     static Integer add(const Integer& a, const Integer& b);
+    void add_to_big(const Integer& other);
     static Integer subtract(const Integer& a, const Integer& b);
     static Integer multiply(const Integer& a, const Integer& b);
     static int compare(const Integer& a, const Integer& b);

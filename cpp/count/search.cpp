@@ -190,7 +190,7 @@ Counted Search::branch_on(Variable variable, Component component, bool witnessed
         if (solver_.assume(literal)) {
             Trace::Branch& branch = node.branches[literal & 1 ? ZERO : ONE];
             Counted side = count_product(component, witnessed && literal == likely, branch);
-            result.z = result.z + side.z;
+            result.z = std::move(side.z += result.z);
             sides += !side.empty();
         }
         solver_.retract();

@@ -18,6 +18,7 @@ Splitter::Splitter(const Formula& formula, const Incidence& incidence, const Sol
     }
     for (Item item = incidence.first_clause(); item < incidence.end(); ++item)
         stack_[item / 64].bits |= bit_of(item);
+    for (Region& region : regions_) region.members.resize(incidence.end() + 1);
     whole_ = {0, incidence.words(), formula.variables(), NONE};
 }
 
@@ -123,26 +124,41 @@ void Splitter::set_pure_literals(std::vector<Literal>& fixed) {
     suspects_.clear();
 }
 
-void Splitter::reach(int side, Word word) {
+inline Splitter::Growth Splitter::grow(int side) {
     Region& region = regions_[side];
-    cells_[word.index].reached[side] |= word.bits;
-    region.members.push_back(word);
-    for_each_bit(word.index, word.bits, [&](Item item) { region.queue.push_back(item); });
+    Region::Member *const members = region.members.data(), *end = members + region.end;
+    Region::Member* next = members + region.next;
+    while (next != end && !next->unvisited) ++next;
+    if (next == end) return Growth::closed;
+    const Item item = 64 * next->index + std::countr_zero(next->unvisited);
+    next->unvisited &= next->unvisited - 1;
+    next += !next->unvisited;
+    uint64_t met = 0;
+    Cell* const cells = cells_.data();
+    const std::span<const Word> neighbours = incidence_.neighbours(item);
+    for (Word word : neighbours) {
+        Cell& cell = cells[word.index];
+        const uint64_t ours = cell.reached[side], theirs = cell.reached[!side];
+        const uint64_t fresh = word.bits & cell.alive & ~(ours | theirs);
+        met |= word.bits & theirs;
+        cell.reached[side] = ours | fresh;
+        *end = {fresh, fresh, word.index};
+        end += fresh != 0;
+    }
+    region.next = size_t(next - members);
+    region.end = size_t(end - members);
+    work_ += 4 + neighbours.size();
+    return met ? Growth::met : Growth::open;
 }
 
-Splitter::Growth Splitter::grow(int side) {
-    Region& region = regions_[side];
-    if (region.next == region.queue.size()) return Growth::closed;
-    uint64_t met = 0;
-    const std::span<const Word> neighbours = incidence_.neighbours(region.queue[region.next++]);
-    work_ += 4 + neighbours.size();
-    for (Word word : neighbours) {
-        const Cell& cell = cells_[word.index];
-        met |= word.bits & cell.reached[!side];
-        if (uint64_t fresh = word.bits & cell.alive & ~(cell.reached[0] | cell.reached[1]))
-            reach(side, {fresh, word.index});
+void Splitter::merge_into(int main) {
+    Region &young = regions_[!main], &into = regions_[main];
+    for (const Region::Member& member : young.held()) {
+        cells_[member.index].reached[!main] = 0;
+        cells_[member.index].reached[main] |= member.bits;
+        into.members[into.end++] = member;
     }
-    return met ? Growth::met : Growth::open;
+    young.clear();
 }
 
 // Each seed starts a region, which grows by turns with the main one until they meet or one is
@@ -154,26 +170,20 @@ void Splitter::separate(Component parent, std::vector<Component>& components) {
         const uint32_t index = stack_[parent.start + at].index;
         Cell& cell = cells_[index];
         while (uint64_t seeds = cell.seeds & cell.alive & ~cell.reached[main]) {
-            const int young = regions_[main].queue.empty() ? main : !main;
-            reach(young, {seeds & -seeds, index});
+            const int young = regions_[main].end ? !main : main;
+            const uint64_t seed = seeds & -seeds;
+            cell.reached[young] |= seed;
+            regions_[young].members[regions_[young].end++] = {seed, seed, index};
             for (unsigned step = 0; young != main; ++step) {
-                int side = step % 4 == 3 ? main : young;
-                Growth growth = grow(side);
+                const int side = step % 4 == 3 ? main : young;
+                const Growth growth = grow(side);
                 if (growth == Growth::open) continue;
-                if (growth == Growth::closed) {
+                if (growth == Growth::met) {
+                    merge_into(main);
+                } else {
                     emit(side, components);
                     main = !side;
-                    break;
                 }
-                Region &from = regions_[young], &into = regions_[main];
-                for (Word word : from.members) {
-                    cells_[word.index].reached[young] = 0;
-                    cells_[word.index].reached[main] |= word.bits;
-                    into.members.push_back(word);
-                }
-                into.queue.insert(into.queue.end(), from.queue.begin() + from.next,
-                                  from.queue.end());
-                from.clear();
                 break;
             }
         }
@@ -189,7 +199,7 @@ void Splitter::separate(Component parent, std::vector<Component>& components) {
 
 void Splitter::emit(int side, std::vector<Component>& components) {
     size_t start = stack_.size();
-    for (Word word : regions_[side].members)
+    for (const Region::Member& word : regions_[side].held())
         if (uint64_t bits = std::exchange(cells_[word.index].reached[side], 0)) {
             cells_[word.index].alive ^= bits;
             stack_.push_back({bits, 0, word.index});

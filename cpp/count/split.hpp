@@ -94,14 +94,15 @@ private:
     };
     // A connected set of items, grown breadth first.
     struct Region {
-        std::vector<Word> members;
-        std::vector<Item> queue;
-        size_t next = 0;
-        void clear() {
-            members.clear();
-            queue.clear();
-            next = 0;
-        }
+        struct Member {
+            uint64_t bits, unvisited;
+            uint32_t index;
+        };
+        // With room for each item and one more, so that adding needs no branch.
+        std::vector<Member> members;
+        size_t next = 0, end = 0;
+        std::span<const Member> held() const { return {members.data(), end}; }
+        void clear() { next = end = 0; }
     };
     enum class Growth { open, closed, met };
 
@@ -113,7 +114,7 @@ private:
     bool occurs(Literal literal) const;
     void set_pure_literals(std::vector<Literal>& fixed);
     void separate(Component parent, std::vector<Component>& components);
-    void reach(int side, Word word);
+    void merge_into(int main);
     Growth grow(int side);
     void emit(int side, std::vector<Component>& components);
     void finish(size_t start, std::vector<Component>& components);

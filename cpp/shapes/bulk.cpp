@@ -159,7 +159,7 @@ struct BySize {
                 const Integer one = divide(sizes.second, old_one).first;
                 for (const auto& [new_sizes, times] : own) {
                     Integer& sum = longer[{zero * new_sizes.first, one * new_sizes.second}];
-                    sum = sum + clusters * times;
+                    sum += clusters * times;
                 }
                 if (longer.size() <= next_look) continue;
                 if (sums_of(longer).size() > most_bars) throw TooLong();
@@ -225,10 +225,10 @@ Integer merged_moment(ClusterGraph& graph, const Glued& glued, unsigned power) {
         for (const ClusterGraph::Block& block : glued.blocks) {
             Integer sum = 0;
             for (uint32_t component = 0; component < block.components(); ++component)
-                sum = sum + term_of(sizes_of(graph, block, component));
+                sum += term_of(sizes_of(graph, block, component));
             term = term * sum;
         }
-        moment = moment + term;
+        moment += term;
         binomial = binomial * (power - k) / (k + 1);
     }
     return moment;
@@ -273,7 +273,7 @@ Moments size_moments(ClusterGraph& graph) {
         Moments& sums = known[family];
         if (sums[0] != 0) return sums;
         auto add = [&](auto term_at) {
-            for (unsigned k = 0; k < MOMENTS; ++k) sums[k] = sums[k] + term_at(k);
+            for (unsigned k = 0; k < MOMENTS; ++k) sums[k] += term_at(k);
         };
         graph.for_each_product(family, [&](Trace::Branch, std::span<const Family> factors) {
             Moments terms;
@@ -301,7 +301,7 @@ Moments size_moments(ClusterGraph& graph) {
 ClusterTallies tally_clusters(ClusterGraph& graph) {
     const Trace& trace = graph.trace();
     ClusterTallies tallies{std::vector<Integer>(2 * trace.variables()), {}};
-    auto add_to = [](Integer& sum, const Integer& term) { sum = sum + term; };
+    auto add_to = [](Integer& sum, const Integer& term) { sum += term; };
     std::vector<Integer> weights(graph.families()), singly;
     auto weigh = [&](Cluster cluster, const Integer& weight) {
         singly.resize(graph.known_clusters());

@@ -34,8 +34,7 @@ Integer ClusterGraph::count_node(NodeId id) {
     meter_->tick();
     Integer on_sides = 0;
     for (Side side : {ZERO, ONE})
-        if (!node.branches[side].empty())
-            on_sides = on_sides + count(trace_.factors(node.branches[side]));
+        if (!node.branches[side].empty()) on_sides += count(trace_.factors(node.branches[side]));
     if (node.branches[STAR].empty()) return on_sides;
     return on_sides == 2 ? 1 : glue(id, on_sides);
 }

@@ -14,7 +14,7 @@ Integer ClusterGraph::size(const Member& member) {
 Integer ClusterGraph::size(Cluster cluster) {
     if (sizes_[cluster] == 0) {
         Integer sum = 0;
-        for (size_t at = 0; at < members(cluster); ++at) sum = sum + size(member_at(cluster, at));
+        for (size_t at = 0; at < members(cluster); ++at) sum += size(member_at(cluster, at));
         sizes_[cluster] = std::move(sum);
     }
     return sizes_[cluster];
@@ -33,7 +33,7 @@ Integer ClusterGraph::z(Cluster cluster) {
         // The two sides of a merged cluster are joined by edges, which count against them.
         const auto edges = z_of_edges_.find(cluster);
         Integer sum = edges == z_of_edges_.end() ? 0 : 0 - edges->second;
-        for (Cluster item : items(cluster)) sum = sum + z(item);
+        for (Cluster item : items(cluster)) sum += z(item);
         return z_[cluster] = std::move(sum);
     }
     const Trace::Node& node = trace_[cluster];

@@ -31,7 +31,7 @@ template <class Number>
 void toss(std::vector<Number>& pairs) {
     pairs.push_back(0);
     for (size_t distance = pairs.size() - 1; distance; --distance)
-        pairs[distance] = pairs[distance] + pairs[distance - 1];
+        pairs[distance] += pairs[distance - 1];
 }
 
 }  // namespace
@@ -136,7 +136,7 @@ Pairs Overlaps::of_group(Group group) {
         for (const Piece& piece : regions_[region].pieces) {
             const Pairs own = of_piece(piece, copy, group);
             pairs.resize(std::max(pairs.size(), own.size()));
-            for (size_t at = 0; at < own.size(); ++at) pairs[at] = pairs[at] + own[at];
+            for (size_t at = 0; at < own.size(); ++at) pairs[at] += own[at];
         }
     }
     --depth_;

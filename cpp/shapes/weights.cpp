@@ -58,12 +58,12 @@ public:
             if (branch.empty() || weight == 0) return;
             for (NodeId factor : trace_.factors(branch))
                 if (weights.try_emplace(factor).second) pending.push(factor);
-            auto total_of = [&](NodeId factor) { return *totals_.of(factor); };
+            auto total_of = [&](NodeId factor) -> const Integer& { return *totals_.of(factor); };
             const Integer total = pass_down(weight, trace_.factors(branch), total_of, weights);
             for (Literal literal : trace_.fixed(branch)) {
                 Integer& tally = tallies[variable_of(literal)]
                                         [variable_of(literal) == starred ? STAR : side_of(literal)];
-                tally = tally + total;
+                tally += total;
             }
         };
         descend(top, 1, NONE);
@@ -98,7 +98,7 @@ private:
             if (std::exchange(done[variable_of(own[at])], true)) continue;
             for (Literal flip : {0, 1}) {
                 Integer& tally = tallies[variable_of(own[at])][side_of(own[at] ^ flip)];
-                tally = tally + weight * known[variable_of(theirs[at])][side_of(theirs[at] ^ flip)];
+                tally += weight * known[variable_of(theirs[at])][side_of(theirs[at] ^ flip)];
             }
         }
     }

@@ -20,7 +20,7 @@ Integer pass_down(const Integer& weight, std::span<const NodeId> factors, ValueO
     for (NodeId factor : factors) before.push_back(before.back() * value_of(factor));
     Integer after = 1;
     for (size_t at = factors.size(); at--;) {
-        weights[factors[at]] = weights[factors[at]] + before[at] * after;
+        weights[factors[at]] += before[at] * after;
         if (at) after = after * value_of(factors[at]);
     }
     return before.back();
