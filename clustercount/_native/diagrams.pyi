@@ -108,8 +108,10 @@ def simulate(
 
 def inputs_of(
     formula: clustercount._native.search.Formula, meter: clustercount._native.search.Meter
-) -> list[int]:
-    """Those on which the checks of its circuit depend."""
+) -> list[int] | None:
+    """
+    Those on which the checks of its circuit depend; None if they are too many.
+    """
 
 def z_of(bdd: Bdd, memory: int, meter: clustercount._native.search.Meter) -> int: ...
 def trace_of(

@@ -186,9 +186,11 @@ void bind_projection(nb::module_ module) {
         "inputs_of",
         [](const Formula& formula, Meter& meter) {
             const std::vector<uint8_t> none(formula.variables());
-            return search::circuit_of(formula, none, meter).inputs;
+            const auto circuit = search::circuit_of(formula, none, meter);
+            return circuit ? std::optional(circuit->inputs) : std::nullopt;
         },
-        "formula"_a, "meter"_a, Unlocked(), "Those on which the checks of its circuit depend.");
+        "formula"_a, "meter"_a, Unlocked(),
+        "Those on which the checks of its circuit depend; None if they are too many.");
     module.def("z_of", search::z_of, "bdd"_a, "memory"_a, "meter"_a, Unlocked());
     module.def("trace_of", search::trace_of, "bdd"_a, "goal"_a, "memory"_a, "meter"_a, Unlocked());
 }

@@ -32,7 +32,7 @@ const Counted* Cache::find(const Key& key) {
     const uint32_t found = index_.slot(widened(hash), [&](uint32_t at) {
         const Entry& entry = entries_[at];
         return entry.hash == hash && !entry.discarded &&
-               std::ranges::equal(key, std::span(keys_).subspan(entry.key_start, entry.key_size));
+               std::ranges::equal(key, keys_.part(entry.key_start, entry.key_size));
     });
     if (found == HashIndex::EMPTY) return nullptr;
     entries_[found].found = true;
@@ -45,7 +45,7 @@ void Cache::store(const Key& key, const Counted& counted) {
     const uint32_t hash = hash_of(key);
     index_.empty_slot(widened(hash)) = uint32_t(entries_.size());
     entries_.push_back({counted, clock_++, keys_.size(), uint32_t(key.size()), hash});
-    keys_.insert(keys_.end(), key.begin(), key.end());
+    keys_.append(key);
     heap_bytes_ += counted.z.heap_bytes();
 }
 
@@ -56,7 +56,7 @@ void Cache::discard(uint64_t from, uint64_t until) {
     for (; !entries_.empty() && entries_.back().discarded; entries_.pop_back()) {
         auto is_newest = [&](uint32_t at) { return at + 1 == entries_.size(); };
         index_.slot(widened(entries_.back().hash), is_newest) = HashIndex::EMPTY;
-        keys_.resize(entries_.back().key_start);
+        keys_.cut_to(entries_.back().key_start);
         heap_bytes_ -= entries_.back().counted.z.heap_bytes();
     }
 }
@@ -75,7 +75,7 @@ void Cache::evict() {
         entries_[kept++] = std::move(entry);
     }
     entries_.resize(kept);
-    keys_.resize(key_end);
+    keys_.cut_to(key_end);
     reindex(kept);
 }
 

@@ -31,8 +31,10 @@ public:
     // Keeps the newest quarter, and the older entries that were found since the last eviction.
     void evict();
     bool empty() const { return entries_.empty(); }
+    // The vector of entries briefly needs its size again when it grows.
     size_t bytes() const {
-        return sizeof(Entry) * entries_.size() + 4 * keys_.size() + index_.bytes() + heap_bytes_;
+        return 2 * sizeof(Entry) * entries_.size() + 4 * keys_.size() + index_.bytes() +
+               heap_bytes_;
     }
 
 private:
@@ -47,7 +49,7 @@ private:
     void reindex(size_t room);
 
     std::vector<Entry> entries_;  // oldest first
-    std::vector<uint32_t> keys_;
+    Pile<uint32_t> keys_;
     HashIndex index_;
     uint64_t clock_ = 0;
     size_t heap_bytes_ = 0;

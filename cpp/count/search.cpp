@@ -210,15 +210,15 @@ Counted Search::branch_on(Variable variable, Component component, bool witnessed
     return result;
 }
 
-// A growing vector briefly needs its size again, so each store gets half of its share.
+// A quarter is left for the solver and the splitter.
 void Search::respect_memory() {
-    if (tracing_ && trace_.bytes() + key_order_bytes_ > memory_ / 4) {
+    if (tracing_ && trace_.bytes() + key_order_bytes_ > memory_ / 3) {
         if (!roles_.empty()) throw std::bad_alloc();
         tracing_ = false;
         trace_ = {};
         key_orders_.clear();
     }
-    size_t share = memory_ / 2 - trace_.bytes();
+    size_t share = memory_ / 4 * 3 - trace_.bytes();
     while (cache_.bytes() > share && !cache_.empty()) cache_.evict();
 }
 

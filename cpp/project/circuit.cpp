@@ -13,7 +13,7 @@
 namespace search {
 namespace {
 
-constexpr size_t MOST_CLAUSES_OF_A_GATE = 100;
+constexpr size_t MOST_CLAUSES_OF_A_GATE = 100, MOST_INPUTS = 40;
 
 size_t literals_in(const std::vector<Clause>& clauses) {
     size_t total = 0;
@@ -42,7 +42,7 @@ public:
 
     // From the outputs back. Where no variable is plainly an output, the numbering decides, since
     // encoders number a gate after its inputs.
-    Circuit run() {
+    std::optional<Circuit> run() {
         for (Variable v = 0; v < formula_.variables(); ++v) candidates_.push_back(v);
         for (Variable last = formula_.variables(); last--;) {
             while (!candidates_.empty()) {
@@ -51,6 +51,7 @@ public:
                 if (!is_placed_[v] && is_output(v)) place(v);
             }
             if (!is_placed_[last]) place(last);
+            if (circuit_.inputs.size() > MOST_INPUTS) return std::nullopt;
         }
         std::ranges::reverse(circuit_.inputs);
         std::ranges::reverse(circuit_.gates);
@@ -141,7 +142,8 @@ private:
 
 }  // namespace
 
-Circuit circuit_of(const Formula& formula, std::span<const uint8_t> shown, Meter& meter) {
+std::optional<Circuit> circuit_of(const Formula& formula, std::span<const uint8_t> shown,
+                                  Meter& meter) {
     return Reader(formula, shown, meter).run();
 }
 

@@ -1,6 +1,8 @@
 // Reads a formula as a circuit: inputs, gates that are computed from them in turn, and checks.
 #pragma once
 
+#include <optional>
+
 #include "core/formula.hpp"
 #include "core/meter.hpp"
 
@@ -19,6 +21,8 @@ struct Circuit {
 
 // The settings of the inputs that pass the checks give the formula's projection on its shown
 // variables. What neither those nor a check depends on is left out. No clause may be empty.
-Circuit circuit_of(const Formula& formula, std::span<const uint8_t> shown, Meter& meter);
+// Nothing if it has more inputs than could ever be tried.
+std::optional<Circuit> circuit_of(const Formula& formula, std::span<const uint8_t> shown,
+                                  Meter& meter);
 
 }  // namespace search

@@ -116,8 +116,7 @@ struct Plan {
     std::vector<Variable> outer, inner, in_table;
     size_t literals = 0;
 
-    Plan(const Formula& formula, Shown shown, Meter& meter)
-        : circuit(circuit_of(formula, shown, meter)) {
+    Plan(Circuit read, Shown shown) : circuit(std::move(read)) {
         for (Variable v : circuit.inputs) {
             if (shown[v]) outer.push_back(v);
             else inner.push_back(v);
@@ -241,7 +240,9 @@ private:
 
 std::optional<diagrams::Bdd> project_by_simulation(const Formula& formula, Shown shown,
                                                    size_t memory, Meter& meter) {
-    const Plan plan(formula, shown, meter);
+    std::optional<Circuit> circuit = circuit_of(formula, shown, meter);
+    if (!circuit) return std::nullopt;
+    const Plan plan(std::move(*circuit), shown);
     if (!plan.is_feasible(memory / 2)) return std::nullopt;
     const std::vector<Variable> places = places_among_shown(shown);
     std::vector<Variable> order;

@@ -8,6 +8,7 @@
 #include "core/formula.hpp"
 #include "core/goal.hpp"
 #include "core/integer.hpp"
+#include "core/pile.hpp"
 
 namespace search {
 
@@ -33,13 +34,13 @@ public:
     Branch add_branch(std::span<const Literal> fixed, std::span<const NodeId> factors) {
         for ([[maybe_unused]] NodeId factor : factors) assert(factor < nodes_.size());
         Branch branch{items_.size(), uint32_t(fixed.size()), uint32_t(factors.size())};
-        items_.insert(items_.end(), fixed.begin(), fixed.end());
-        items_.insert(items_.end(), factors.begin(), factors.end());
+        items_.append(fixed);
+        items_.append(factors);
         return branch;
     }
     NodeId add_node(const Node& node) {
         if (nodes_.size() == NONE) throw std::bad_alloc();
-        nodes_.push_back(node);
+        nodes_.append({&node, 1});
         return NodeId(nodes_.size() - 1);
     }
 
@@ -64,10 +65,10 @@ public:
 
     const Node& operator[](NodeId node) const { return nodes_[node]; }
     std::span<const Literal> fixed(Branch branch) const {
-        return {items_.data() + branch.start, branch.fixed};
+        return items_.part(branch.start, branch.fixed);
     }
     std::span<const NodeId> factors(Branch branch) const {
-        return {items_.data() + branch.start + branch.fixed, branch.factors};
+        return items_.part(branch.start + branch.fixed, branch.factors);
     }
     uint32_t variables() const { return uint32_t(origins.size()); }
     size_t size() const { return nodes_.size(); }
@@ -79,8 +80,8 @@ public:
     std::unordered_map<NodeId, Integer> z_of_one_cluster;
 
 private:
-    std::vector<Node> nodes_;
-    std::vector<uint32_t> items_;
+    Pile<Node> nodes_;
+    Pile<uint32_t> items_;
 };
 
 }  // namespace search

@@ -24,8 +24,7 @@ def by_inputs(csp: Csp, goal: Goal, task: Task) -> Findings:
     problem = csp.problem
     task.spend(tuning.STEPS_TO_SET_UP_A_LITERAL * len(problem.clauses.literals))
     formula = encode(problem, all_barred=True)
-    inputs = np.sort(inputs_of(formula, task))
-    if len(inputs) < task.settings.least_inputs:
+    if (inputs := inputs_of(formula, task)) is None or len(inputs) < task.settings.least_inputs:
         return
     is_input = np.isin(np.arange(problem.variables), inputs).astype(np.uint8)
     if (passing := simulate(formula, is_input, task.memory, task)) is None:
@@ -35,7 +34,7 @@ def by_inputs(csp: Csp, goal: Goal, task: Task) -> Findings:
     elif passing.count_solutions() <= tuning.MOST_PASSING_INPUTS and (
         cover := passing.as_clauses(tuning.MOST_CLAUSES_OF_A_COVER, task.memory, task)
     ):
-        clauses = problem.clauses + Clauses(*cover).renamed(inputs)
+        clauses = problem.clauses + Clauses(*cover).renamed(np.flatnonzero(is_input))
         narrowed = Csp(replace(problem, clauses=clauses), csp.all_barred, csp.names)
         narrowed.has_tried_inputs = True
         yield as_one(narrowed, Extension(problem.variables), keeps_rigidity=True, ends_race=True)
