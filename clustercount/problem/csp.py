@@ -193,11 +193,6 @@ def _domain(values: Iterable[Hashable]) -> Sequence[Hashable]:
 
 
 def _exact(number: Any) -> int | Fraction:
-    if isinstance(number, int | np.bool_):
-        return int(number)
-    try:
-        if not isinstance(number, str):
-            return Fraction(str(number))
-    except ValueError:
-        pass
-    raise InputError(f"a linear sum needs finite numbers, not {number!r}")
+    if isinstance(number, str):
+        raise InputError(f"a linear sum needs numbers, not {number!r}")
+    return exact(number, "each part of a linear sum")

@@ -428,7 +428,7 @@ class Problem:
         """The problem on these variables, in ascending order. No other may be in a constraint."""
         place = np.full(self.variables, -1, np.int32)
         place[list(variables)] = np.arange(len(variables))
-        literals, new = self.clauses.literals, place.tolist()
+        new = place.tolist()
         shown = None if self.shown is None else [new[v] for v in self.shown if new[v] >= 0]
         if objective := self.objective:
             places = {v: (new[v], None) for v in variables}
@@ -440,9 +440,7 @@ class Problem:
             moves=None,
             names=[self.names[v] for v in variables],
             domains=[self.domains[v] for v in variables],
-            clauses=Clauses(
-                np.sign(literals) * (place[abs(literals) - 1] + 1), self.clauses.starts
-            ),
+            clauses=self.clauses.renamed(place),
             edges=place[self.edges],
             constraints=tuple(
                 replace(each, scope=tuple(new[v] for v in each.scope)) for each in self.constraints

@@ -1,6 +1,7 @@
 """How far each question reaches beside the count, on the corpus's satisfiable, unprojected CNFs.
 
 Each task reads its file and answers in a forked process, on one core, under a limit on CPU time.
+A question has the memory that its command has by default.
 Uniform sampling runs beside UniGen, and beside d4's compilation with ddnnife's sampling.
 """
 
@@ -16,6 +17,7 @@ from limited import limited
 
 import clustercount as cc
 from clustercount.api.naming import all_named
+from clustercount.api.questions.asking import answer_here
 from clustercount.exact import engines, plan
 from clustercount.queries.census import TakeCensus
 from clustercount.queries.connected import FindTwoApart
@@ -25,6 +27,7 @@ from clustercount.queries.paths.finder import Wanted
 from clustercount.queries.question import Answer, Question
 from clustercount.queries.sample import Diverse, Uniform, shaken
 from clustercount.results.events import Figure, ignore
+from clustercount.runs.machine import safe_memory
 
 FAMILIES = ("counting", "featuremodels", "maris05", "mcc", "satcomp", "satlib")
 SAMPLES = 1000
@@ -33,8 +36,7 @@ Times = dict[str, float | None]  # by task; None at the limit
 
 
 def ask(question: Question[Answer], problem: cc.Problem) -> Answer:
-    attempts = plan.attempts_to_answer(plan.Traits.of(problem), plan.Counting(), 1, question.need)
-    return engines.compile_with(ignore, attempts, problem, question.answer)[1]
+    return answer_here(question, problem, plan.Counting(), memory=safe_memory())
 
 
 def count_clusters(problem: cc.Problem) -> None:
@@ -112,7 +114,7 @@ def cpu_seconds(task: str, path: Path, limit: int) -> float | None:
             return False
         return True
 
-    outcome = limited(is_satisfiable, limit)
+    outcome = limited(is_satisfiable, limit, safe_memory())
     if outcome.value is False:
         raise LookupError
     return outcome.seconds

@@ -1,11 +1,8 @@
 """The commands that look inside the clusters."""
 
-import json
-
 import pytest
 
 import clustercount as cc
-from clustercount.cli.main import main
 
 # Its solutions are 000, 100, 010, 001 and 111.
 STAR = "p cnf 3 3\n-1 -2 3 0\n-1 2 -3 0\n1 -2 -3 0\n"
@@ -19,24 +16,6 @@ FILES = {
     "010.json": '{"1": 0, "2": true, "3": "0"}',
     "111.txt": "SAT\n1 2 3 0\n",
 }
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
-    return tmp_path
-
-
-@pytest.fixture
-def run(capsys):
-    def run(line, status=0):
-        code, captured = main(line.split()), capsys.readouterr()
-        assert code == status, captured.err
-        return json.loads(captured.out) if "--json" in line else captured.out + captured.err
-
-    return run
 
 
 def test_census(run):

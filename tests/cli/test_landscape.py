@@ -2,12 +2,10 @@
 
 import json
 import math
-import shlex
 
 import pytest
 
 import clustercount as cc
-from clustercount.cli.main import main
 from clustercount.studies.command import regenerating_command
 
 FILES = {
@@ -20,20 +18,6 @@ FILES = {
     "down.json": json.dumps(dict.fromkeys(range(4), -1)),
     "odd.json": json.dumps({0: 1, 1: -1, 2: 1, 3: -1}),
 }
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
-
-    def run(line, status=0):
-        assert main(shlex.split(line)) == status
-        out, err = capsys.readouterr()
-        return json.loads(out) if "--json" in line else err if status else out
-
-    return run
 
 
 def figures(line):

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 import clustercount as cc
-from clustercount.api.questions.locate import locate_here
-from clustercount.cli.main import main
+from clustercount.api.questions.asking import answer_here
+from clustercount.api.questions.solution import solutions_from
 from clustercount.exact.plan import Counting
+from clustercount.queries.locate import Locate
 from tests import brute_census
 
 ROOT = Path(__file__).parents[2]
@@ -19,20 +20,6 @@ FILES = {
     "biased": "100\n" + "111\n" * 19,
     "wrong": "v 1 2 3 0\nv 1 2 -3 0\n",
 }
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for name, text in FILES.items():
-        Path(name).write_text(text)
-
-    def run(line, status=0):
-        assert main([*line.split(), "--cores", "1"]) == status
-        out, err = capsys.readouterr()
-        return err if status == 2 else json.loads(out) if "--json" in line else out
-
-    return run
 
 
 def test_visits_and_the_test(run):
@@ -51,7 +38,7 @@ def test_visits_and_the_test(run):
 @pytest.mark.parametrize("name", ["hexagon.col", "timetable.xml", "gates.cnf", "random-3sat.cnf"])
 def test_samples_of_one_cluster_land_there(run, name, form):
     Path(name).write_bytes((ROOT / "instances" / name).read_bytes())
-    drawn = run(f"sample {name} --samples 30 --cluster 1 {form}")
+    drawn = run(f"sample {name} --samples 30 --cluster 1 --no-project {form}")
     Path("drawn").write_text(json.dumps(drawn) if form else drawn)
     size = run(f"clusters {name} --json")["largest_size"]
     assert run(f"locate {name} drawn --json")["visits"] == [{"rank": 1, "size": size, "hits": "30"}]
@@ -60,7 +47,8 @@ def test_samples_of_one_cluster_land_there(run, name, form):
 def test_in_a_worker_it_gives_the_same():
     glass = cc.level_set(cc.generate("spin-glass", 16, seed=1), within=2)
     solutions = cc.sample(glass, 50)
-    assert locate_here(glass, solutions, Counting(seed=3)) == cc.locate(glass, solutions, seed=3)
+    question = Locate(solutions_from(glass, solutions, None), 3)
+    assert answer_here(question, glass, Counting(seed=3)) == cc.locate(glass, solutions, seed=3)
     with pytest.raises(cc.InputError, match=r"solution 2: .* the objective"):
         cc.locate(glass, [solutions[0], dict.fromkeys(glass.names, 1)])
 

@@ -1,12 +1,5 @@
 """`explain`, `count --distance` and `clusters --distances`."""
 
-import json
-import shlex
-
-import pytest
-
-from clustercount.cli.main import main
-
 FILES = {
     # 1 is fixed, 2 differs from 3, and 4 to 6 are not all equal.
     "mixed.cnf": "c 2 left\np cnf 7 5\n1 0\n2 3 0\n-2 -3 0\n4 5 6 0\n-4 -5 -6 0\n",
@@ -14,20 +7,6 @@ FILES = {
     "parity.cnf": "p cnf 4 6\n-1 -2 -3 0\n1 2 -3 0\n1 -2 3 0\n-1 2 3 0\n3 -4 0\n-3 4 0\n",
     "none.cnf": "p cnf 1 2\n1 0\n-1 0\n",
 }
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
-
-    def run(line, status=0):
-        assert main([*shlex.split(line), "--cores=1"]) == status
-        out, err = capsys.readouterr()
-        return err if status else json.loads(out) if "--json" in line else out
-
-    return run
 
 
 def test_an_explanation_in_json(run):

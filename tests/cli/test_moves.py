@@ -1,12 +1,10 @@
 """`--moves`, through the command line."""
 
-import json
 from pathlib import Path
 
 import pytest
 
 import clustercount as cc
-from clustercount.cli.main import main
 from clustercount.exact.plan import Counting, Traits, Uniting, attempts
 from scripts.benchmarks import move_models as models
 
@@ -23,20 +21,6 @@ FILES = {
     "100": "v 1 -2 -3 0\n",
     "001": "v -1 -2 3 0\n",
 }
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
-
-    def run(line, status=0):
-        assert main(line.split()) == status
-        out, err = capsys.readouterr()
-        return json.loads(out) if "--json" in line else out + err
-
-    return run
 
 
 @pytest.mark.parametrize("more", ["", "--check", "--engine search --check"])

@@ -1,10 +1,6 @@
 """`connected FILE A B`, `clusters --of`, and why there is no path."""
 
-import json
-
 import pytest
-
-from clustercount.cli.main import main
 
 FILES = {
     # Its solutions are 000, 100, 010, 001 and 111.
@@ -20,17 +16,12 @@ FILES = {
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
+def run(run):
+    def unwrapped(line, status=0):
+        found = run(line, status)
+        return " ".join(found.split()) if isinstance(found, str) else found
 
-    def run(line, status=0):
-        assert main(line.split()) == status
-        out, err = capsys.readouterr()
-        return err if status else json.loads(out) if "--json" in line else " ".join(out.split())
-
-    return run
+    return unwrapped
 
 
 @pytest.mark.parametrize("engine", ["search", "bdd"])

@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import combinations, permutations, product
 
 import networkx as nx
+import numpy as np
 
-from clustercount.problem import Problem, Xor
+from clustercount.problem import Problem, Table, Xor
+from clustercount.problem.diagrams import diagram_of
 from tests import bdd_routes, samples
 from tests.fuzzing import landscapes
 
@@ -260,6 +262,17 @@ def csp(rng):
     return Problem(range(len(sizes)), list(map(range, sizes)), constraints=tuple(constraints))
 
 
+def disjoint_diagrams(rng):
+    """As a level set has them."""
+    sizes, free = np.full(8, 2, np.int32), rng.sample(range(8), 8)
+    scopes = [tuple(free.pop() for _ in range(rng.randint(1, 4))) for _ in range(2)]
+    rows = [rng.sample(list(product([0, 1], repeat=len(s))), 2 ** (len(s) - 1)) for s in scopes]
+    tables = (Table(s, np.array(own, np.int32), True) for s, own in zip(scopes, rows, strict=True))
+    return Problem(
+        range(8), [range(2)] * 8, constraints=tuple(diagram_of(t, sizes) for t in tables)
+    )
+
+
 def seeded(sample):
     return lambda rng: sample(rng.getrandbits(32))
 
@@ -273,6 +286,7 @@ SMALL = {
     "small colouring": (4, seeded(samples.random_colouring)),
     "small spelled out": (2, lambda rng: spelled_out(rng, 9)),
     "small circuit": (3, lambda rng: circuit(rng, rng.randint(3, 5), rng.randint(2, 4))),
+    "small diagrams": (1, disjoint_diagrams),
     "small twins": (2, lambda rng: twins(rng, 9)),
     "small interchangeable": (5, lambda rng: interchangeable(rng, 3, 2, rng.randint(1, 3))),
     "small costs": (6, landscapes.with_costs),

@@ -13,7 +13,7 @@ from clustercount.exact.plan import Attempt, Counting, Traits
 from clustercount.problem import Problem
 from clustercount.problem.model import LevelSet
 from clustercount.queries.question import Question
-from clustercount.results.events import Activity, Emit
+from clustercount.results.events import Activity, Emit, ignore
 from clustercount.runs import Budget, Job, Limits, finished
 from clustercount.runs.machine import usable_cores
 
@@ -74,6 +74,19 @@ def answer_job(
     emit: Emit, attempts: Sequence[Attempt], problem: Problem, question: Question[Answer]
 ) -> tuple[Attempt, Answer]:
     return engines.compile_with(emit, attempts, problem, question.answer)
+
+
+def answer_here(
+    question: Question[Answer],
+    problem: Problem,
+    counting: Counting,
+    emit: Emit = ignore,
+    memory: int | None = None,
+) -> Answer:
+    """In this process, on one core and under no time limit: for work that is in a worker."""
+    planned = plan.attempts_to_answer(Traits.of(problem), counting, 1, question.need)
+    attempts = [replace(attempt, seed=counting.seed, memory=memory) for attempt in planned]
+    return answer_job(emit, attempts, problem.plain(), question)[1]
 
 
 def confirm_job(

@@ -4,11 +4,8 @@ from dataclasses import replace
 
 from clustercount.api.questions.asking import Given, ask, problem_from
 from clustercount.api.questions.solution import Solutions, solutions_from
-from clustercount.exact import engines, plan
-from clustercount.exact.plan import Counting, Traits
-from clustercount.problem import Problem
+from clustercount.exact.plan import Counting
 from clustercount.queries.locate import Locate
-from clustercount.results.events import Emit, ignore
 from clustercount.results.visits import Visits
 from clustercount.runs import Budget, Limits
 
@@ -40,17 +37,3 @@ def locate(
     problem = problem_from(problem, budget, counting)
     question = Locate(solutions_from(problem, solutions, budget), seed)
     return replace(ask(question, problem, counting, budget), file=problem.source)
-
-
-def locate_here(
-    problem: Problem, solutions: Solutions, counting: Counting, emit: Emit = ignore
-) -> Visits:
-    """`locate` in this process, on one core and under no limit: for a job that is in a worker.
-
-    A problem with an objective must be given as its level set. Of `counting`, the engine and the
-    seed apply. It raises `InputError` if there is no solution in `solutions`, or one is none.
-    """
-    question = Locate(solutions_from(problem, solutions, None), counting.seed)
-    planned = plan.attempts_to_answer(Traits.of(problem), counting, 1, question.need)
-    attempts = [replace(attempt, seed=counting.seed) for attempt in planned]
-    return engines.compile_with(emit, attempts, problem.plain(), question.answer)[1]

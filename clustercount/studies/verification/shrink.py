@@ -29,13 +29,12 @@ def _without_variables(problem: Problem, dropped: Sequence[int]) -> Problem:
     kept = sorted(set(range(problem.variables)) - set(dropped))
     place = np.zeros(problem.variables, np.int32)
     place[kept] = range(len(kept))
-    literals = problem.clauses.literals
     numbered = list(problem.names) == list(range(1, problem.variables + 1))
     shown = problem.shown and tuple(int(place[v]) for v in problem.shown if v not in dropped)
     return Problem(
         range(1, len(kept) + 1) if numbered else [problem.names[v] for v in kept],
         [problem.domains[v] for v in kept],
-        Clauses(np.sign(literals) * (place[abs(literals) - 1] + 1), problem.clauses.starts),
+        problem.clauses.renamed(place),
         place[problem.edges],
         tuple(replace(c, scope=tuple(place[list(c.scope)].tolist())) for c in problem.constraints),
         shown,
