@@ -17,7 +17,7 @@ from limited import limited
 import clustercount as cc
 from clustercount._native.search import Meter
 from clustercount.exact.search.encoding.encode import encoding_of
-from clustercount.exact.search.methods.cores import cadical
+from clustercount.exact.search.methods.cores import as_dimacs, cadical
 
 FACTOR, SLACK = 3, 1
 MOST_VALUES, MOST_TUPLES = 5000, 100_000
@@ -60,7 +60,7 @@ def by_listing(problem: cc.Problem, _: object) -> int:
     """CaDiCaL lists the solutions, and those that agree but for one variable are united."""
     encoding, graph = encoding_of(problem.plain(), True), nx.Graph()
     booleans, rng = np.arange(encoding.formula.variables) + 1, np.random.default_rng(0)
-    with cadical(encoding.formula, Meter()) as solver:
+    with cadical(map(as_dimacs, encoding.formula.literal_lists()), Meter()) as solver:
         while solver.solve():
             model = np.isin(booleans, solver.get_model())
             solver.add_clause(np.where(model, -booleans, booleans).tolist())
@@ -87,10 +87,14 @@ def by_engine(engine: str, question: str, problem: cc.Problem, _: object) -> obj
 
 def verdict_on(question: str, problem: cc.Problem, limit: float) -> str:
     ours = limited(partial(by_engine, "auto", question, problem), limit)
+    if ours.has_failed:
+        return "FAILED"
     allowed = ((ours.seconds or limit) - SLACK) / FACTOR
     others = {name: partial(by_engine, name, question) for name in ("search", "bdd")}
     for name, answer in ({"listing": by_listing} | others).items() if allowed > 0 else ():
         other = limited(partial(answer, problem), allowed)
+        if other.has_failed:
+            return f"FAILED: {name}"
         if other.seconds is not None:
             is_comparable = ours.seconds is not None and (name in others or question == "count")
             return "WRONG" if is_comparable and ours.value != other.value else f"BROKEN by {name}"
@@ -111,4 +115,4 @@ def main() -> int:
         if verdict != "held":
             print(f"seed {seed}, domains {problem.sizes.tolist()}: {verdict}", flush=True)
     print(", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
-    return int(any(verdict.startswith(("WRONG", "BROKEN")) for verdict in verdicts))
+    return int(any(verdict.startswith(("WRONG", "BROKEN", "FAILED")) for verdict in verdicts))

@@ -20,6 +20,7 @@ from typing import Any
 import psutil
 
 MEMORY = 6 << 30
+FAILURE = 3  # an exit status
 SECONDS_BETWEEN_LOOKS = 0.1
 LOOKS_BETWEEN_SEARCHES = 5  # for new processes, which takes milliseconds
 
@@ -29,6 +30,7 @@ Report = Callable[[Any], None]
 @dataclass
 class Outcome:
     seconds: float | None = None  # None if the work reached a limit or failed
+    has_failed: bool = False  # by an exception, other than for memory
     value: Any = None  # what it returned
     # What it reported on the way, each with the CPU seconds until then. A limit loses none.
     reports: list[tuple[Any, float]] = field(default_factory=list)
@@ -90,7 +92,8 @@ def limited(work: Callable[[Report], Any], seconds: float, memory: int = MEMORY)
             _follow(child, receiver, outcome, seconds, memory)
     finally:
         os.killpg(child, signal.SIGKILL)  # with any program that it has started
-        os.waitpid(child, 0)
+        _, status = os.waitpid(child, 0)
+    outcome.has_failed = os.waitstatus_to_exitcode(status) == FAILURE
     return outcome
 
 
@@ -111,6 +114,7 @@ def _serve(work: Callable[[Report], Any], seconds: float, send: Report) -> None:
         pass
     except Exception:
         print(traceback.format_exc(), file=errors, flush=True)
+        os._exit(FAILURE)
 
 
 def _follow(child: int, receiver: Any, outcome: Outcome, seconds: float, memory: int) -> None:
