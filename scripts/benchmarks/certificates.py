@@ -86,7 +86,7 @@ def outcome_of(row: dict[str, str], stages: dict[str, Stage]) -> str:
         return f"REFUSED: {reason}"
     if proved != stages["count"]["figures"]:
         return "WRONG count"
-    if any(row[name] not in ("", value) for name, value in proved.items()):
+    if any(row.get(name, "") not in ("", value) for name, value in proved.items()):
         return "WRONG expectation"
     return "certified"
 
@@ -112,10 +112,25 @@ def summarize(results: list[dict[str, Stage]], certified: list[dict[str, Stage]]
                 print(f"  {unit} {median(sizes):,.0f}, {max(sizes):,}")
 
 
+def rows_for(options: argparse.Namespace) -> list[dict[str, str]]:
+    if options.folder:
+        paths = sorted((options.corpus / options.folder).iterdir())
+        return [{"file": f"{options.folder}/{path.name}", "options": ""} for path in paths]
+    with (options.corpus / "expected.tsv").open(newline="") as table:
+        return [
+            row
+            for row in csv.DictReader(table, delimiter="\t")
+            if row["file"].endswith(".col") == options.graphs
+            and ".xml" not in row["file"]
+            and "--project" not in row["options"]
+        ]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, required=True)
     parser.add_argument("--graphs", action="store_true", help="take the graphs, not the CNFs")
+    parser.add_argument("--folder", help="take a subfolder's files, not those of the table")
     parser.add_argument("--solutions", action="store_true", help="certify the solutions too")
     parser.add_argument("--only", nargs="+", default=[""], help="parts of the files' names")
     parser.add_argument("--results", type=Path, help="a JSON file to save to, and resume from")
@@ -125,15 +140,7 @@ def main() -> int:
         parser.add_argument(f"--{name}", type=int, default=limit, metavar="SECONDS")
     options = parser.parse_args()
 
-    with (options.corpus / "expected.tsv").open(newline="") as table:
-        rows = [
-            row
-            for row in csv.DictReader(table, delimiter="\t")
-            if row["file"].endswith(".col") == options.graphs
-            and ".xml" not in row["file"]
-            and "--project" not in row["options"]
-            and any(text in row["file"] for text in options.only)
-        ]
+    rows = [row for row in rows_for(options) if any(text in row["file"] for text in options.only)]
     resumes = options.results and options.results.exists()
     saved = json.loads(options.results.read_text()) if resumes else {}
     results, outcomes = [], []
