@@ -281,8 +281,6 @@ def attempts_to_answer(
     if traits.projected:
         brief = replace(search, patience=SECONDS_TO_PROJECT)
         return [brief, bdd, search] if traits.is_formula else [bdd, search]
-    if traits.is_one_diagram:
-        return [bdd, search]
     # The search visits each set of a variable's values, and a diagram only the distinct ones.
     has_tables = traits.has_tables and not traits.has_objective
     return [bdd, search] if need is Need.EVERY_BOX and has_tables else [search, bdd]

@@ -2,7 +2,6 @@
 #include "shapes/clusters.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace search {
 namespace {
@@ -18,6 +17,12 @@ std::vector<Variable> groups_of(const std::vector<Meaning>& meanings) {
     return groups;
 }
 
+uint64_t hash_of(Trace::Branch branch, std::span<const Cluster> items) {
+    uint64_t hash = mixed(0, branch.start);
+    for (Cluster item : items) hash = mixed(hash, item);
+    return hash;
+}
+
 }  // namespace
 
 ClusterGraph::ClusterGraph(Trace trace, std::vector<Meaning> meanings, size_t memory, Meter& meter)
@@ -29,7 +34,6 @@ ClusterGraph::ClusterGraph(Trace trace, std::vector<Meaning> meanings, size_t me
       finder_(trace_, groups_of(meanings_)),
       counts_(trace_.size()),
       sizes_(trace_.size()),
-      unique_(0, SameEntry{this}, SameEntry{this}),
       point_(trace_.variables()) {
     assert(!trace_.root.empty());
     count(root_);
@@ -37,46 +41,43 @@ ClusterGraph::ClusterGraph(Trace trace, std::vector<Meaning> meanings, size_t me
     meter_ = nullptr;
 }
 
-size_t ClusterGraph::SameEntry::operator()(Cluster cluster) const {
-    uint64_t hash = graph->entry(cluster).branch.start;
-    for (Cluster item : graph->items(cluster))
-        hash = (std::rotl(hash, 29) ^ item) * 0x9E3779B97F4A7C15;
-    return hash;
-}
-
-bool ClusterGraph::SameEntry::operator()(Cluster first, Cluster second) const {
-    return graph->entry(first).branch == graph->entry(second).branch &&
-           std::ranges::equal(graph->items(first), graph->items(second));
-}
-
-Cluster ClusterGraph::unique(Trace::Branch branch, std::span<const Cluster> items) {
-    if (items.size() == 1 && (branch == UNION || branch == NOTHING_FIXED)) return items[0];
-    if (known_clusters() >= NONE) throw std::bad_alloc();
-    entries_.push_back({branch, uint32_t(items.size()), items_.size()});
-    items_.insert(items_.end(), items.begin(), items.end());
-    const auto [found, is_new] = unique_.insert(Cluster(known_clusters()));
-    if (is_new) {
-        sizes_.emplace_back();
-    } else {
-        items_.resize(entries_.back().first_item);
-        entries_.pop_back();
+Cluster ClusterGraph::unique(Trace::Branch branch, std::span<const Cluster> own) {
+    if (own.size() == 1 && (branch == UNION || branch == NOTHING_FIXED)) return own[0];
+    if (entries_.size() >= unique_.room()) {
+        unique_.reset(entries_.size());
+        for (Cluster each = Cluster(trace_.size()); each < known_clusters(); ++each)
+            unique_.empty_slot(hash_of(entry(each).branch, items(each))) = each;
     }
-    return *found;
+    Cluster& found = unique_.slot(hash_of(branch, own), [&](Cluster each) {
+        return entry(each).branch == branch && std::ranges::equal(items(each), own);
+    });
+    if (found != HashIndex::EMPTY) return found;
+    if (known_clusters() >= NONE) throw std::bad_alloc();
+    entries_.push_back({branch, uint32_t(own.size()), items_.size()});
+    items_.insert(items_.end(), own.begin(), own.end());
+    sizes_.emplace_back();
+    return found = Cluster(known_clusters() - 1);
 }
 
-Cluster ClusterGraph::side_of(const Glued& glued, Side side, std::vector<Cluster> halves) {
-    halves.insert(halves.end(), glued.rest[side].begin(), glued.rest[side].end());
-    return product(trace_[glued.node].branches[side], halves);
+Cluster ClusterGraph::take_product(Trace::Branch branch, size_t first) {
+    const Cluster cluster = product(branch, std::span(located_).subspan(first));
+    located_.resize(first);
+    return cluster;
+}
+
+Cluster ClusterGraph::take_side(const Glued& glued, Side side, size_t first) {
+    located_.insert(located_.end(), glued.rest[side].begin(), glued.rest[side].end());
+    return take_product(trace_[glued.node].branches[side], first);
 }
 
 Cluster ClusterGraph::both_sides(const Glued& glued, const Choice& for_zero,
                                  const Choice& for_one) {
     Cluster sides[2];
     for (Side side : {ZERO, ONE}) {
-        std::vector<Cluster> halves;
-        for (uint32_t component : side == ZERO ? for_zero : for_one)
-            halves.push_back(glued.blocks[halves.size()].halves[side].unions[component]);
-        sides[side] = side_of(glued, side, std::move(halves));
+        const Choice& choice = side == ZERO ? for_zero : for_one;
+        for (size_t b = 0; b < choice.size(); ++b)
+            located_.push_back(glued.blocks[b].halves[side].unions[choice[b]]);
+        sides[side] = take_side(glued, side, located_.size() - choice.size());
     }
     return unique(UNION, sides);
 }
@@ -138,10 +139,9 @@ const ClusterGraph::Glued* ClusterGraph::glued(Family family) const {
 
 Cluster ClusterGraph::locate(Trace::Branch branch, std::span<const NodeId> factors,
                              const Point& point) {
-    std::vector<Cluster> clusters;
-    for (NodeId factor : factors) clusters.push_back(locate(factor, point));
+    for (NodeId factor : factors) located_.push_back(locate(factor, point));
     if (meter_) (*meter_)[Work::gluing] += 40;
-    return product(branch, clusters);
+    return take_product(branch, located_.size() - factors.size());
 }
 
 Cluster ClusterGraph::locate(NodeId id, const Point& point) {
@@ -152,17 +152,19 @@ Cluster ClusterGraph::locate(NodeId id, const Point& point) {
     if (node.branches[STAR].empty())
         return locate(node.branches[side], trace_.factors(node.branches[side]), point);
     const Glued& own = glued_.at(id);
-    std::vector<Cluster> halves;
+    const size_t first = located_.size();
     Choice choice;
     for (const Block& block : own.blocks) {
         const Half& half = block.halves[side];
-        halves.push_back(locate(NOTHING_FIXED, half.factors, point));
-        const auto found = std::ranges::lower_bound(half.touched, halves.back());
-        if (found != half.touched.end() && *found == halves.back())
+        const Cluster cluster = locate(NOTHING_FIXED, half.factors, point);
+        located_.push_back(cluster);
+        const auto found = std::ranges::lower_bound(half.touched, cluster);
+        if (found != half.touched.end() && *found == cluster)
             choice.push_back(half.components[size_t(found - half.touched.begin())]);
     }
-    const bool is_merged = choice.size() == halves.size();
-    return is_merged ? merged(own, choice) : side_of(own, side, std::move(halves));
+    if (choice.size() < own.blocks.size()) return take_side(own, side, first);
+    located_.resize(first);
+    return merged(own, choice);
 }
 
 }  // namespace search

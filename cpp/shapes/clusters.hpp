@@ -10,8 +10,8 @@
 #pragma once
 
 #include <unordered_map>
-#include <unordered_set>
 
+#include "core/index.hpp"
 #include "core/integer.hpp"
 #include "core/meter.hpp"
 #include "trace/blocks.hpp"
@@ -113,18 +113,15 @@ private:
         uint32_t items;
         size_t first_item;
     };
-    struct SameEntry {
-        const ClusterGraph* graph;
-        size_t operator()(Cluster cluster) const;
-        bool operator()(Cluster first, Cluster second) const;
-    };
 
     const Entry& entry(Cluster cluster) const { return entries_[cluster - trace_.size()]; }
     std::span<const Cluster> items(Cluster cluster) const {
         return {items_.data() + entry(cluster).first_item, entry(cluster).items};
     }
     Cluster unique(Trace::Branch branch, std::span<const Cluster> items);
-    Cluster side_of(const Glued& glued, Side side, std::vector<Cluster> halves);
+    // The product of the clusters from `first` on in `located_`, which it takes off.
+    Cluster take_product(Trace::Branch branch, size_t first);
+    Cluster take_side(const Glued& glued, Side side, size_t first);
     std::pair<const Half&, Kind> half_of(Family family) const;
     Integer z(std::span<const Cluster> factors);
     Cluster locate(Trace::Branch branch, std::span<const NodeId> factors, const Point& point);
@@ -147,7 +144,8 @@ private:
     std::vector<Integer> counts_, sizes_;  // 0 until known
     std::vector<Entry> entries_;
     std::vector<Cluster> items_;
-    std::unordered_set<Cluster, SameEntry, SameEntry> unique_;
+    HashIndex unique_;
+    std::vector<Cluster> located_;  // a stack: the factors that each `locate` under way has found
     std::unordered_map<NodeId, Glued> glued_;
     std::vector<const Half*> halves_;
     std::unordered_map<Family, std::vector<Cluster>> lists_;
