@@ -223,6 +223,9 @@ class Database:
     def way_back(self) -> WayBack:
         """A copy, as of now."""
 
+    def keep(self, variables: Sequence[int]) -> None:
+        """In each cluster, the passes leave these the values that they take."""
+
     def formula(self) -> Formula: ...
     def components(self) -> list[Formula]: ...
 

@@ -206,6 +206,9 @@ class Compiler(Protocol):
     def z_tallies(self) -> list[Weighed] | None:
         """For each part, Z(-1) by each variable's set of values, after Moebius inversion."""
 
+    def cluster_tallies(self) -> list[Weighed] | None:
+        """For each part, the clusters by each variable's set of values."""
+
     def circuit(self) -> Circuit: ...
 
     def flat(self) -> Flat: ...
@@ -274,6 +277,16 @@ def completed(tallies: Tallies, box: Box, total: int) -> Tallies:
         own = tallies.setdefault(variable, Counter())
         own[mask] += total - own.total()
     return tallies
+
+
+def tallies_of(loose: Box, parts: Sequence[Part | Weighed]) -> list[Weighed]:
+    """The clusters by each variable's set of values, for the parts that are not yet weighed."""
+    # The tallies come first, since a part may learn its count from them.
+    weighed = [
+        part if isinstance(part, Weighed) else Weighed(tallies=part.tallies(), total=part.clusters)
+        for part in parts
+    ]
+    return [*weighed, Weighed(1, completed({}, loose, 1))]
 
 
 def loose_tallies(loose: Box) -> list[Weighed]:

@@ -2,10 +2,10 @@
 
 import random
 
-from clustercount.exact.compiled import Compiler, Point, Points, Shapes
+from clustercount.exact.compiled import Compiler, Point, Points, tallies_of
 from clustercount.queries.census import Described, Details, describe, ranks_of
 from clustercount.queries.factors import memory_of
-from clustercount.queries.marginals import Shares, cluster_tallies, shares_of
+from clustercount.queries.marginals import Shares, shares_of
 from clustercount.queries.overlaps import Pairs
 from clustercount.queries.question import is_solution
 from clustercount.queries.space import Space
@@ -55,4 +55,4 @@ def all_have_cores(compiler: Compiler, space: Space, most: int) -> bool | None:
 
 
 def marginals(compiler: Compiler, space: Space) -> Shares:
-    return shares_of(cluster_tallies(Shapes(space.loose, space.parts)))
+    return shares_of(tallies_of(space.loose, space.parts))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from clustercount.exact.compiled import Compiler, Shapes, Weighed, completed, product
+from clustercount.exact.compiled import Compiler, Weighed, product
 from clustercount.exact.plan import Need
 from clustercount.queries.covers import cover_formula, holds, listed_tallies
 from clustercount.queries.question import Question
@@ -39,19 +39,12 @@ class FindMarginals(Question[Shares]):
             return shares_of(compiler.z_tallies())
         if self.method == "covers":
             return _over_covers(compiler, may_list=True)
-        shapes = compiler.shapes(with_z=False)
-        return shares_of(None if shapes is None else cluster_tallies(shapes))
+        return shares_of(compiler.cluster_tallies())
 
     def confirms(self, compiler: Compiler, answer: Shares) -> bool:
         if self.method == "covers":  # a second listing would only repeat the first
             return _over_covers(compiler, may_list=False) == answer
         return super().confirms(compiler, answer)
-
-
-def cluster_tallies(shapes: Shapes) -> list[Weighed]:
-    # The tallies come first, since a part may learn its count from them.
-    parts = [Weighed(tallies=part.tallies(), total=part.clusters) for part in shapes.parts]
-    return [*parts, Weighed(1, completed({}, shapes.loose, 1))]
 
 
 def shares_of(parts: list[Weighed] | None) -> Shares:

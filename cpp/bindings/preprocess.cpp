@@ -45,6 +45,12 @@ void bind_preprocess(nb::module_ module, nb::module_ passes) {
         .def_prop_ro("size", &Database::size)
         .def(
             "way_back", [](const Database& self) { return self.way_back; }, "A copy, as of now.")
+        .def(
+            "keep",
+            [](Database& self, const std::vector<Variable>& variables) {
+                for (Variable v : variables) self.kept.at(v) = true;
+            },
+            "variables"_a, "In each cluster, the passes leave these the values that they take.")
         .def("formula", &Database::formula)
         .def("components", [](const Database& self) { return components_of(self.formula()); });
 

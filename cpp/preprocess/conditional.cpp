@@ -68,7 +68,7 @@ bool set_conditionally_pure(Database& database, uint64_t budget, Meter& meter) {
     for (size_t next = 0; next < queue.size() && !database.refuted(); ++next) {
         const Variable x = queue[next];
         queued[x] = false;
-        if (database.barred(x) || !database.occurs(x)) continue;
+        if (database.barred(x) || database.kept[x] || !database.occurs(x)) continue;
         if (meter[Work::simplifying] > limit) return false;
         meter.tick();
 

@@ -7,6 +7,7 @@ namespace search {
 
 Database::Database(Formula formula)
     : defined(formula.variables()),
+      kept(formula.variables()),
       way_back(formula.variables()),
       occurrences_(2 * formula.variables()),
       counts_(2 * formula.variables()),

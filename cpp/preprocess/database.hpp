@@ -43,6 +43,8 @@ public:
 
     // Barred variables that the clauses alone would keep from flipping.
     std::vector<uint8_t> defined;
+    // No pass may remove these, or change the values that they take in a cluster.
+    std::vector<uint8_t> kept;
     // The literals of a solution that probing found, as a hint for its next run.
     std::vector<Literal> witness;
     // A pass that changes the solutions records here how they move. `propagate` records its units.

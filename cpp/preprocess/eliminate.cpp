@@ -31,7 +31,7 @@ public:
     // Appends the neighbours to `touched` if x goes.
     void attempt(Variable x, std::vector<Variable>& touched) {
         size_t clauses = database_.count(positive(x)) + database_.count(negate(positive(x)));
-        if (!clauses || clauses > MOST_CLAUSES) return;
+        if (!clauses || clauses > MOST_CLAUSES || database_.kept[x]) return;
         bool restrained = database_.barred(x) && !database_.defined[x];
         rests_.clear();
         size_t positives = 0;

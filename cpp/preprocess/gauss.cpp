@@ -140,7 +140,7 @@ bool eliminate_from_xors(Database& database, uint64_t budget, Meter& meter) {
     for (Variable v = 0; v < database.variables(); ++v)
         if (in_xors[v]) database.bar(v);
     for (Variable v = 0; v < database.variables(); ++v)
-        inner[v] = in_xors[v] &&
+        inner[v] = in_xors[v] && !database.kept[v] &&
                    in_xors[v] == database.count(positive(v)) + database.count(negate(positive(v)));
 
     // Long rows would tie distant variables together, so the system must come out much smaller.

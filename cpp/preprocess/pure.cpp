@@ -13,7 +13,8 @@ bool set_pure_literals(Database& database, uint64_t, Meter& meter) {
     while (!absent.empty()) {
         Literal pure = negate(absent.back());
         absent.pop_back();
-        if (database.barred(variable_of(pure)) || !database.count(pure)) continue;
+        const Variable x = variable_of(pure);
+        if (database.barred(x) || database.kept[x] || !database.count(pure)) continue;
         for (ClauseId id : database.clauses_of(pure)) {
             database.way_back.require(pure, database[id]);
             for (Literal literal : database[id])

@@ -67,6 +67,10 @@ class BddCompiler:
     def z_tallies(self) -> list[Weighed] | None:
         return tallies.of_parts(self.emit, self.problem, self.memory, signed=True)
 
+    def cluster_tallies(self) -> list[Weighed] | None:
+        shapes = self.shapes(with_z=False)
+        return shapes and compiled.tallies_of(*shapes)
+
     def flat(self) -> compiled.Flat:
         return flatten(self.emit, self.problem, self.memory)
 

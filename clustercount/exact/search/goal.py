@@ -14,6 +14,7 @@ class Goal(Flag):
     WEIGHTS = auto()  # the solutions with each value of each variable, all of which are barred
     BOX_WEIGHTS = auto()  # Z(-1) by each variable's set of values
     SHAPES = auto()  # each cluster's size and frozen variables
+    TALLIES = auto()  # beside SHAPES: the clusters by each variable's set of values will do
     CIRCUIT = auto()  # a decision-DNNF
     HOLES = auto()  # diagrams with the same holes
     PROOF = auto()  # the lines of a certificate
@@ -32,10 +33,10 @@ COUNTING = FIGURES | Goal.POINTS
 BOUNDS = Goal.LOWER_BOUND | Goal.UPPER_BOUND
 WISHES = BOUNDS | Goal.RIGIDITY
 EVERY_SOLUTION = Goal.WEIGHTS | Goal.BOX_WEIGHTS | Goal.SHAPES | Goal.CIRCUIT
-PARTS = EVERY_SOLUTION | Goal.HOLES | Goal.PROOF | Goal.TRACE | Goal.DIAGRAM
+PARTS = EVERY_SOLUTION | Goal.TALLIES | Goal.HOLES | Goal.PROOF | Goal.TRACE | Goal.DIAGRAM
 
 # What a reduction serves, by how much it keeps.
 SAME_CLUSTERS = Goal.CLUSTERS | Goal.POINTS | BOUNDS
 SAME_FIGURES = SAME_CLUSTERS | Goal.Z | Goal.RIGIDITY
 SAME_HOLES = SAME_FIGURES | Goal.HOLES
-SAME_SOLUTIONS = SAME_HOLES | EVERY_SOLUTION
+SAME_SOLUTIONS = SAME_HOLES | EVERY_SOLUTION | Goal.TALLIES

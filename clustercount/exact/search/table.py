@@ -11,6 +11,7 @@ from clustercount.exact.search.methods import (
     cores,
     diagram,
     forest,
+    halving,
     holes,
     joining,
     listing,
@@ -77,6 +78,7 @@ METHODS = (
     morse.BIT_SETS,
     morse.PAIRING,
     recount.RECOUNT,
+    halving.HALVING,
     *bounds.BOUNDING,
 )
 

@@ -51,6 +51,7 @@ SHARES = {  # a method that is not listed has the defaults
     "islands":         Weights(4, half_life=1e9),
     "sinks":           Weights(4),
     "recount":         Weights(8, delay=2, memory=4),  # it runs races of its own
+    "halving":         Weights(4, delay=2),
     "rigid":           Weights(8),  # it mostly ends at its first solution
     "cubes":           Weights(delay=1, memory=0),
     "list_colouring":  Weights(1.5),
@@ -178,6 +179,8 @@ COUNTS_WORTH_A_LIST              = 10             # counts: about what fixing mo
 CONFLICTS_FOR_A_FIRST_LOOK       = 3000           # conflicts: past these, a count decides
 STEPS_PER_CONFLICT               = 10_000         # steps: about, in our own SAT solver
 VALUES_AT_ONCE                   = 4_000_000      # values: a batch of solutions stays small
+FIRST_STEPS_FOR_A_HALF           = 10_000_000     # steps: a census that takes more is halved
+SLACK_FOR_A_HALF                 = 3              # times the steps that one variable has taken
 STANDING_BACK_FOR_A_TRACE        = 0.06           # of recounting's work, for each of some 8 turns
 
 # ---- Level sets

@@ -45,7 +45,8 @@ def test_the_manuals_new_method_serves_every_question_that_it_declares():
 @pytest.mark.parametrize(
     "question",
     [
-        *("clusters", "solutions", "solution_tallies", "z_tallies", "circuit", "flat", "retracts"),
+        *("clusters", "solutions", "circuit", "flat", "retracts"),
+        *("solution_tallies", "z_tallies", "cluster_tallies"),
         ("shapes", True),
         ("two_apart", ignore),
     ],

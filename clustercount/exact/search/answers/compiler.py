@@ -19,8 +19,8 @@ from clustercount.exact.compiled import (
     Route,
     Shapes,
     Weighed,
-    completed,
     loose_tallies,
+    tallies_of,
 )
 from clustercount.exact.search import tuning
 from clustercount.exact.search.answers.best_first import best_first
@@ -97,7 +97,11 @@ class SearchCompiler:
 
     def z_tallies(self) -> list[Weighed] | None:
         found = self._parts(Goal.BOX_WEIGHTS)
-        return found and [Weighed(1, completed({}, found[0], 1)), *found[1]]
+        return found and tallies_of(*found)
+
+    def cluster_tallies(self) -> list[Weighed] | None:
+        found = self._parts(Goal.SHAPES | Goal.TALLIES)
+        return found and tallies_of(*found)
 
     def shapes(self, with_z: bool) -> Shapes | None:
         found = self._parts(Goal.SHAPES)

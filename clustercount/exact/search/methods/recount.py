@@ -61,13 +61,13 @@ class Recounter:
     @cached_property
     def solutions(self) -> int:
         before = self.task.steps
-        solutions = _clusters_of(self.whole(), self.task)
+        solutions = clusters_of(self.whole(), self.task)
         self.steps_per_count += self.task.steps - before
         return solutions
 
     def count(self, literals: Sequence[int]) -> int:
         self.task.spend(tuning.STEPS_TO_START_A_COUNT)
-        return _clusters_of(Cnf(restricted(self.formula, literals)), self.task)
+        return clusters_of(Cnf(restricted(self.formula, literals)), self.task)
 
     def listed(self) -> Iterator[Values]:
         """The models, in batches."""
@@ -215,7 +215,7 @@ def as_rigid(component: Component, goal: Goal, task: Task) -> Findings:
     if not component.all_barred:
         if is_solvable and _can_flip(component, solver.model(), task):
             return
-        if recounter.solutions != _clusters_of(recounter.whole(all_barred=False), task):
+        if recounter.solutions != clusters_of(recounter.whole(all_barred=False), task):
             return
     recounter.task = task.root
     yield Solved(parts=[RigidPart(recounter)])
@@ -230,7 +230,7 @@ def _can_flip(component: Component, solution: Values, task: Task) -> bool:
     return len(Lister(component.formula, task).core_of(bits(solution))) < component.variables
 
 
-def _clusters_of(subproblem: Subproblem, task: Task) -> int:
+def clusters_of(subproblem: Subproblem, task: Task) -> int:
     clusters = solved(subproblem, Goal.CLUSTERS, task).clusters
     assert clusters is not None
     return clusters

@@ -32,8 +32,8 @@ def without_pure_literals(formula: Formula) -> Database:
 
 
 def fixed_values(database: Database, variables: int) -> tuple[Values, Values]:
-    """Which variables are fixed, and to what. Its passes must have kept every solution."""
-    # The way back then holds nothing but units, so it changes just the variables that they fix.
+    """Which variables are fixed, and to what. It holds for those that no pass could remove."""
+    # The way back changes such a variable only where a unit fixes it.
     from_zeros, from_ones = database.way_back().up(np.indices((2, variables), np.uint8)[0])
     return from_zeros == from_ones, from_zeros
 

@@ -81,4 +81,4 @@ def _still_possible(cells: Cells, database: Database) -> Cells:
     return cells.where(is_certain | ~(is_fixed | is_settled))
 
 
-SPLIT = Method("split", Csp, EVERY_SOLUTION, split, role=Role.REDUCTION)
+SPLIT = Method("split", Csp, EVERY_SOLUTION | Goal.TALLIES, split, role=Role.REDUCTION)
