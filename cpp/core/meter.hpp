@@ -43,8 +43,8 @@ enum class Work {
 // What a search shows of itself, for statistics and to set its share of the time.
 struct Progress {
     uint64_t nodes = 0, conflicts = 0, cache_hits = 0;
-    uint32_t width = 0;         // of the branching order; 0 if unknown
-    double share_done = 0;      // a guess, which only some searches make
+    uint32_t width = 0;     // of the branching order; 0 if unknown
+    double share_done = 0;  // a guess, which only some searches make
 };
 
 class Meter {

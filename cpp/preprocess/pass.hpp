@@ -1,8 +1,9 @@
 // A pass is one simplification of a Database, in a file that opens with why it is sound. It ends
 // with a `Registered`, which makes it a function of Python's `_native.passes`. The table in
-// exact/search/preprocess/passes.py then says what it keeps, and when it runs.
+// exact/search/reduce/passes.py then says what it keeps, and when it runs.
 //
-// A pass that changes the set of solutions also tells `database.way_back` how they move.
+// A pass that changes the set of solutions also tells `database.way_back` how they move, and
+// leaves alone the variables in `database.kept`.
 #pragma once
 
 #include "preprocess/database.hpp"
