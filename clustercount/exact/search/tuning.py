@@ -179,7 +179,7 @@ COUNTS_WORTH_A_LIST              = 10             # counts: about what fixing mo
 CONFLICTS_FOR_A_FIRST_LOOK       = 3000           # conflicts: past these, a count decides
 STEPS_PER_CONFLICT               = 10_000         # steps: about, in our own SAT solver
 VALUES_AT_ONCE                   = 4_000_000      # values: a batch of solutions stays small
-FIRST_STEPS_FOR_A_HALF           = 10_000_000     # steps: a census that takes more is halved
+FIRST_STEPS_FOR_A_HALF           = 30_000_000     # steps: a census that takes more is halved
 SLACK_FOR_A_HALF                 = 3              # times the steps that one variable has taken
 STANDING_BACK_FOR_A_TRACE        = 0.06           # of recounting's work, for each of some 8 turns
 
