@@ -19,7 +19,7 @@ class Share:
         self.marks = deque([(0, 0.0)])  # steps, and the share of the work that was done by then
 
     def __call__(self, racer: Racer) -> float:
-        if self.row.last_call and racer.root.is_last_call:
+        if self.row.last_call and racer.root.seconds_to_last_call() < 0:
             return self.row.last_call
         if racer.share_done and racer.round:
             return self._by_progress(racer)

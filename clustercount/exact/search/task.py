@@ -110,8 +110,6 @@ class Cores:
 class Task(Meter):
     """The meter of a piece of work. `poll` is called about every million steps."""
 
-    is_last_call = False  # of a root: time is running out
-
     def __init__(self, above: "Task | Settings", limit: float = math.inf) -> None:
         """With settings, it is the root of a run. Else it runs on the thread of the task above."""
         super().__init__()
@@ -161,6 +159,10 @@ class Task(Meter):
     def doing(self, name: str | None = None) -> AbstractContextManager[None]:
         """Book the work in the block to a name; by default, to that of the work around it."""
         return self.settings.recorder.doing(name, self)
+
+    def seconds_to_last_call(self) -> float:
+        """Of a root. Near its time limit, a count turns to its bounds."""
+        return math.inf
 
     def is_racing(self) -> bool:
         """Is it in a race that would go on without it?"""

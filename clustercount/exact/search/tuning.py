@@ -69,7 +69,7 @@ SHARES = {  # a method that is not listed has the defaults
     "levels: buckets":    Weights(2, memory=2),
     # A count that ends soon does nothing for its bounds, and a longer one little.
     "bounds: listing":       Weights(0.1, delay=3, memory=0, last_call=2),
-    "bounds: solving":       Weights(0.15, delay=60, memory=0, last_call=60, half_life=3e9),
+    "bounds: solving":       Weights(memory=0, last_call=60),
     "bounds: cubes":         Weights(0.2, memory=0, last_call=2),
     "bounds: relaxing":      Weights(0.25, delay=10, memory=0, last_call=15),
     "bounds: later factors": Weights(0.04, delay=25, last_call=1),
@@ -93,8 +93,9 @@ FIRST_STEPS_OF_A_LONG_SHOT       = 150_000_000    # steps: most that win have wo
 SHARE_OF_A_LONG_SHOT             = 0.15           # turns a round: several may run at once
 PATIENCE                         = 100_000_000    # steps: a factor's second figure may lag so much
 FEW_FACTORS                      = 100            # factors: so many are multiplied at each finding
-LAST_CALL                        = 0.85           # of the time limit: few counts end after this
-LONGEST_LAST_CALL                = 2              # seconds: a long count has had time for bounds
+LAST_CALL                        = 0.15           # of the time limit: few counts end so late
+LAST_CALL_FOR_A_SOLUTION         = 0.35           # the same while none is known: CaDiCaL gets most
+LONG_COUNT                       = 12             # seconds: past this the last call does not grow
 
 # ---- Memory and stacks
 DEFAULT_MEMORY                   = 4 << 30        # bytes: where the caller names no limit
@@ -124,6 +125,7 @@ WORTH_RESTARTING                 = 0.85           # of the variables: a restart 
 UNRAVELLING_PER_LITERAL          = 200            # budget: it stays linear
 FEWEST_CADICAL_CONFLICTS         = 1000           # conflicts: a call holds the interpreter's lock
 MOST_CADICAL_CONFLICTS           = 32_000         # conflicts: but each restarts CaDiCaL's schedule
+CONFLICTS_AT_THE_LAST_CALL       = 400_000        # conflicts: more than it has time for
 MOST_LITERALS_FOR_CADICAL        = 1_000_000      # literals: more take seconds to hand over
 CADICAL_PER_LITERAL              = 400            # steps: measured, to hand one over
 CADICAL_PER_CONFLICT             = 25_000         # steps: measured

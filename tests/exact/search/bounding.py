@@ -30,7 +30,8 @@ def events_with_bounds(problem, settings, rng):
         patch.setattr(tuning, "PAUSE_BETWEEN_BOUNDS", 0)
         patch.setattr(bounds, "count_briefly", count_or_give_up)
         settings = replace(settings, shares=shares, off=settings.off - NAMES)
-        return events_of(problem, settings, ("clusters", "z_minus_one"))
+        timeout = rng.choice([None, None, 1e-9])  # nothing stops it, but it is at its last call
+        return events_of(problem, settings, ("clusters", "z_minus_one"), timeout)
 
 
 def checked_bounds(problem, known, settings, rng):

@@ -97,9 +97,9 @@ def compiler(problem, settings=DEFAULT):
     return SearchCompiler(problem, Task(settings))
 
 
-def events_of(problem, settings=DEFAULT, wanted=FIGURES):
-    events = []
-    count(replace(settings, emit=events.append), problem.plain(), list(map(Figure, wanted)))
+def events_of(problem, settings=DEFAULT, wanted=FIGURES, timeout=None):
+    events, figures = [], list(map(Figure, wanted))
+    count(replace(settings, emit=events.append), problem.plain(), figures, timeout)
     return events
 
 

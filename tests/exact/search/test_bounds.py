@@ -10,8 +10,9 @@ from clustercount._native.search import Meter
 from clustercount.cli.progress import Progress
 from clustercount.cli.text import interval
 from clustercount.exact.engines import most_clusters
+from clustercount.exact.search.answers.count import count
 from clustercount.exact.search.encoding.encode import encode
-from clustercount.exact.search.methods.bounds import count_briefly, most_in_blocks
+from clustercount.exact.search.methods.bounds import BOUNDING, count_briefly, most_in_blocks
 from clustercount.exact.search.task import Task
 from clustercount.results.events import AtLeast, AtMost, Counted, Figure, Planned, ShareDone
 from tests import brute, samples
@@ -121,3 +122,16 @@ def test_the_progress_line():
     assert progress.text(3).endswith("about 25% done  clusters: at least 7, at most 900")
     progress.hear(Counted(Figure.CLUSTERS, 8))
     assert "clusters" not in progress.text(3)
+
+
+def test_at_the_last_call_cadical_gets_the_clauses_as_written():
+    problem = cc.generate("ksat", 250, 700, seed=1)  # far too many solutions to count
+    others = {each.name for each in BOUNDING} | {"cores"}
+
+    def stop_at_a_bound(event):
+        if isinstance(event, AtLeast):
+            raise InterruptedError(event.clusters)
+
+    settings = replace(DEFAULT, off=frozenset(others), emit=stop_at_a_bound)
+    with pytest.raises(InterruptedError, match="1"):
+        count(settings, problem.plain(), [Figure.CLUSTERS], timeout=1e-9)

@@ -46,15 +46,17 @@ class Counter(Task):
         self.has_told_rigidity = False
         self.bounds = self.emitted_bounds = Figures()
         self.began = self.statistics_due = self.bounds_due = time.monotonic()
-        self.last_call = self.began + max(
-            tuning.LAST_CALL * timeout, timeout - tuning.LONGEST_LAST_CALL
-        )
+        self.timeout = timeout
+
+    def seconds_to_last_call(self) -> float:
+        lacks_solution = Figure.CLUSTERS in self.missing and not self.bounds.at_least
+        share = tuning.LAST_CALL_FOR_A_SOLUTION if lacks_solution else tuning.LAST_CALL
+        seconds = share * min(self.timeout, tuning.LONG_COUNT)
+        return self.began + self.timeout - seconds - time.monotonic()
 
     def poll(self) -> None:
         super().poll()
-        now = time.monotonic()
-        self.is_last_call = now > self.last_call
-        if now >= self.statistics_due:
+        if time.monotonic() >= self.statistics_due:
             self._emit_statistics()
         self._emit_bounds()
 

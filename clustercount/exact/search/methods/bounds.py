@@ -11,7 +11,7 @@ from clustercount.exact.compiled import product
 from clustercount.exact.search import tuning
 from clustercount.exact.search.goal import FIGURES, Goal
 from clustercount.exact.search.method import NO_NEWS, NO_SOLUTION, Findings, Method, Solved
-from clustercount.exact.search.methods.cores import cadical, verdicts
+from clustercount.exact.search.methods.cores import cadical
 from clustercount.exact.search.methods.search import ACTIVITY, SATURATE, likeliest, run, simplest_of
 from clustercount.exact.search.reduce.simplifier import without_pure_literals
 from clustercount.exact.search.subproblems import Component, Csp
@@ -128,18 +128,20 @@ def around_a_solution(component: Component, goal: Goal, task: Task) -> Findings:
 
 
 def by_first_solution(csp: Csp, goal: Goal, task: Task) -> Findings:
-    """Even the order of literals sways a solver: so what it finds in the user's file, we find."""
-    yield NO_NEWS
-    if csp.known.low:
-        return
-    with cadical(csp.problem.clauses, task) as solver:
-        work, paid = Meter(), 0  # afterwards, or a small share would hold its answer back for long
-        for verdict in verdicts(solver, work):
-            yield {None: NO_NEWS, True: Solved(at_least=1), False: NO_SOLUTION}[verdict]
-            if csp.known.low:
-                return
-            task.spend(work.steps - paid)
-            paid = work.steps
+    """A count that is about to stop with no solution gives its last seconds to CaDiCaL.
+
+    Pauses and even the order of literals sway a solver. So it gets the clauses as written, in one
+    call, and finds what it would find alone.
+    """
+    while not csp.known.low and task.root.seconds_to_last_call() >= 0:
+        if not task.is_racing():
+            return
+        task.stand_back(tuning.TURN)
+    if not csp.known.low:
+        with cadical(csp.problem.clauses, Meter()) as solver:
+            solver.conf_budget(tuning.CONFLICTS_AT_THE_LAST_CALL)
+            verdict = solver.solve_limited()
+        yield {None: NO_NEWS, True: Solved(at_least=1), False: NO_SOLUTION}[verdict]
 
 
 def is_worth_a_race(csp: Csp, missing: Goal, task: Task) -> bool:

@@ -4,6 +4,7 @@ No cluster leaves a core (see `cpp/bounds/lister.hpp`). So the solutions that ag
 with no earlier one, are whole clusters, and the figures of these pieces add up.
 """
 
+import time
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -68,19 +69,21 @@ def as_dimacs(clause: list[int]) -> list[int]:
     return [-(each // 2 + 1) if each & 1 else each // 2 + 1 for each in clause]
 
 
-def verdicts(solver: Any, meter: Meter) -> Iterator[bool | None]:
-    """None after each call that leaves it open whether there is a solution."""
+def has_solution(solver: Any, task: Task) -> bool:
     conflicts, answer = tuning.FEWEST_CADICAL_CONFLICTS, None
     while answer is None:
-        before = solver.accum_stats()
+        before, began = solver.accum_stats(), time.monotonic()
         solver.conf_budget(conflicts)
-        conflicts = min(2 * conflicts, tuning.MOST_CADICAL_CONFLICTS)
-        answer = solver.solve_limited()
+        answer, seconds = solver.solve_limited(), time.monotonic() - began
         done = {name: count - before[name] for name, count in solver.accum_stats().items()}
-        meter.add_progress(conflicts=done["conflicts"])
-        meter.spend(tuning.CADICAL_PER_CONFLICT * done["conflicts"])
-        meter.spend(tuning.CADICAL_PER_PROPAGATION * done["propagations"])
-        yield answer
+        task.add_progress(conflicts=done["conflicts"])
+        task.spend(tuning.CADICAL_PER_CONFLICT * done["conflicts"])
+        task.spend(tuning.CADICAL_PER_PROPAGATION * done["propagations"])
+        # A call cannot pause, so it must end well before the last call.
+        growth = min(2, task.root.seconds_to_last_call() / (2 * seconds + 1e-9))
+        conflicts = min(int(growth * conflicts), tuning.MOST_CADICAL_CONFLICTS)
+        conflicts = max(conflicts, tuning.FEWEST_CADICAL_CONFLICTS)
+    return bool(answer)
 
 
 def by_cores(component: Component, goal: Goal, task: Task) -> Findings:
@@ -89,7 +92,7 @@ def by_cores(component: Component, goal: Goal, task: Task) -> Findings:
     pieces: list[tuple[Values, Solved]] = []
     at_least = 0
     with cadical(map(as_dimacs, component.formula.literal_lists()), task) as solver:
-        while any(verdicts(solver, task)):
+        while has_solution(solver, task):
             solution = np.isin(np.arange(variables) + 1, solver.get_model()).astype(np.uint8)
             task.add_progress(nodes=1)
             task.spend(tuning.CADICAL_PER_LITERAL * variables)
