@@ -51,7 +51,7 @@ SHARES = {  # a method that is not listed has the defaults
     "islands":         Weights(4, half_life=1e9),
     "sinks":           Weights(4),
     "recount":         Weights(8, delay=2, memory=4),  # it runs races of its own
-    "halving":         Weights(4, delay=2),
+    "halving":         Weights(4, delay=2, half_life=4e9),
     "rigid":           Weights(8),  # it mostly ends at its first solution
     "cubes":           Weights(delay=1, memory=0),
     "list_colouring":  Weights(1.5),
@@ -183,6 +183,7 @@ STEPS_PER_CONFLICT               = 10_000         # steps: about, in our own SAT
 VALUES_AT_ONCE                   = 4_000_000      # values: a batch of solutions stays small
 FIRST_STEPS_FOR_A_HALF           = 30_000_000     # steps: a census that takes more is halved
 SLACK_FOR_A_HALF                 = 3              # times the steps that one variable has taken
+MOST_STEPS_FOR_ONE_VARIABLE      = 300_000_000    # steps: hundreds more would have to follow
 STANDING_BACK_FOR_A_TRACE        = 0.06           # of recounting's work, for each of some 8 turns
 
 # ---- Level sets

@@ -103,7 +103,7 @@ def test_one_seed_gives_the_same_samples_and_steps_on_any_number_of_cores(proble
 
 def test_every_tunable_stands_in_the_table_and_is_used():
     facts = {"NO_LIMIT", "NO_PLACE", "TRUE", "VERSION", "WIDEST_XOR", "WORD_BITS", "FEWEST_PIECES"}
-    facts |= {"BITS_OF_A_STATE", "BOTH"}
+    facts |= {"BITS_OF_A_STATE"}
     table = Path(tuning.__file__)
     paths = [*table.parent.rglob("*.py"), *Path(find.__file__).parent.glob("*.py")]
     sources = [path.read_text() for path in paths if path != table]
