@@ -8,12 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from clustercount.api.questions.asking import answer_here
-from clustercount.api.questions.solution import solutions_from
+from clustercount.api.questions.locate import locate_here
 from clustercount.errors import InputError
 from clustercount.exact.plan import Counting
 from clustercount.problem import fingerprint
-from clustercount.queries.locate import Locate
 from clustercount.results.events import Activity, Emit
 from clustercount.studies.records import Observation
 from clustercount.studies.usercode import UserFunction
@@ -51,8 +49,7 @@ def sampler_job(
     # With one seed for all instances, their tests would not be independent.
     seed = counting.seed + int(fingerprint.of_problem(problem.given)[:7], 16)
     solutions = sampler.call(seed, pickle.loads(pickled).given, samples)
-    question = Locate(solutions_from(problem, solutions, None), seed)
-    found = answer_here(question, problem, replace(counting, seed=seed), emit)
+    found = locate_here(problem, solutions, replace(counting, seed=seed), emit)
     p_value = found.p_value if found.clusters > 1 else None  # with one, no sampler can fail
     values = {
         "p_value": p_value,

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
-from clustercount.api.questions.asking import Given, ask, problem_from
+from clustercount.api.questions.asking import Given, answer_here, ask, problem_from
 from clustercount.api.questions.solution import Solutions, solutions_from
 from clustercount.exact.plan import Counting
+from clustercount.problem import Problem
 from clustercount.queries.locate import Locate
+from clustercount.results.events import Emit, ignore
 from clustercount.results.visits import Visits
 from clustercount.runs import Budget, Limits
 
@@ -37,3 +39,15 @@ def locate(
     problem = problem_from(problem, budget, counting)
     question = Locate(solutions_from(problem, solutions, budget), seed)
     return replace(ask(question, problem, counting, budget), file=problem.source)
+
+
+def locate_here(
+    problem: Problem, solutions: Solutions, counting: Counting, emit: Emit = ignore
+) -> Visits:
+    """`locate` in this process, on one core and under no limit: for a job that is in a worker.
+
+    A problem with an objective must be given as its level set. Of `counting`, the engine and the
+    seed apply. It raises `InputError` if there is no solution in `solutions`, or one is none.
+    """
+    question = Locate(solutions_from(problem, solutions, None), counting.seed)
+    return answer_here(question, problem, counting, emit)
